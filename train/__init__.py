@@ -1,0 +1,1 @@
+"""Training, scoring and the renderer of synthetic people: `python -m train`."""
