@@ -1,0 +1,1 @@
+"""Passerby: everything that answers a query. Programs import `core.api`."""

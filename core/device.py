@@ -1,0 +1,20 @@
+"""Which processor and number format the models run on."""
+
+from functools import cache
+
+import torch
+
+
+@cache
+def device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+@cache
+def compute_dtype() -> torch.dtype:
+    """bfloat16 where the hardware has it; elsewhere it is emulated, and slower than float32."""
+    if device().type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32

@@ -1,0 +1,130 @@
+"""Adding files to a gallery. Each file goes in whole or not at all, so stopping at any point loses nothing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from core.errors import PasserbyError, UnreadableFile
+from core.gallery.gallery import Gallery
+from core.gallery.records import Source
+from core.gallery.vectors import BATCH
+from core.media.crops import Framing, Modality
+from core.media.files import MediaFile, PathLike, cause, list_files
+from core.media.people import check_choices
+from core.media.scanning import scan
+from core.models import DEFAULT, ModelLike, load_model
+from core.progress import Progress, counted, silent
+
+
+class Cancelled(Exception):
+    """Raise this from `progress` to make `add` stop and return what it has done."""
+
+
+@dataclass
+class Report:
+    added: list[Source] = field(default_factory=list)
+    unchanged: list[MediaFile] = field(default_factory=list)  # the gallery had their content already
+    skipped: list[tuple[MediaFile, str]] = field(default_factory=list)  # with the cause
+    notes: list[tuple[MediaFile, str]] = field(default_factory=list)
+    others: list[MediaFile] = field(default_factory=list)  # neither pictures nor videos, by their names
+    cancelled: bool = False
+
+    def lines(self, name: Callable[[MediaFile], str] = str) -> Iterator[str]:
+        """What was done and decided, in words."""
+        if self.cancelled:
+            yield "Cancelled. Files that were finished are kept."
+        if self.added:
+            kinds = Counter(f"{source.modality} {source.kind}" for source in self.added)
+            found = counted(sum(source.appearances for source in self.added), "appearance")
+            yield f"Added {', '.join(counted(number, kind) for kind, number in kinds.items())}: {found}."
+        if self.unchanged:
+            yield f"Already in the gallery: {counted(len(self.unchanged), 'file')}."
+        if self.others:
+            some = ", ".join(file.name for file in self.others[:5]) + ", ..." * (len(self.others) > 5)
+            yield f"Passed over {counted(len(self.others), 'file')} of other kinds: {some}"
+        if not (self.cancelled or self.added or self.unchanged or self.skipped):
+            yield "No pictures or videos were found."
+        yield from (f"{name(file)}: {note}" for file, note in self.notes)
+        yield from (f"Skipped {name(file)}: {why}" for file, why in self.skipped)
+
+
+def add(
+    gallery: Gallery,
+    *paths: PathLike,
+    uploads: Iterable[PathLike] = (),
+    framing: Framing | None = None,
+    modality: Modality | None = None,
+    model: ModelLike = DEFAULT,
+    progress: Progress = silent,
+) -> Report:
+    """Add pictures, videos, folders and zips. `uploads` are temporary files, of which the gallery keeps copies."""
+    check_choices(framing, modality)
+    if "" in paths:  # as a path this is the current folder, which nobody meant
+        raise PasserbyError("The path to add is empty.")
+    model, report = load_model(model), Report()
+    copies: list[Path] = []
+    try:
+        for upload in map(Path, uploads):
+            progress(0, f"Copying {upload.name}")
+            try:
+                copies.append(gallery.uploads.keep(upload))
+            except OSError as error:
+                report.skipped.append((MediaFile(upload), cause(error)))
+        with list_files([*paths, *copies]) as listing:
+            report.skipped += listing.unreadable
+            report.others = [file for file in listing.others if file.path.parent != gallery.folder]
+            embedded = 0  # the last crop id that needs no second look
+            for done, file in enumerate(listing.files):
+
+                def tick(share: float, done: int = done, file: MediaFile = file) -> None:
+                    progress((done + share) / len(listing.files), f"Reading {file.name}")
+
+                tick(0)
+                try:
+                    _add_file(gallery, file, framing, modality, tick, report)
+                except UnreadableFile as error:
+                    report.skipped.append((file, str(error)))
+                if len(waiting := gallery.vectors.missing(model, embedded)) >= BATCH:
+                    gallery.vectors.embed(model, waiting, lambda *_: tick(1))
+                    embedded = waiting[-1]
+        gallery.vectors.embed(model, gallery.vectors.missing(model), lambda _, doing: progress(1, doing))
+    except Cancelled:
+        report.cancelled = True
+    finally:
+        gallery.drop_unused_uploads(copies)
+    return report
+
+
+def _add_file(
+    gallery: Gallery,
+    file: MediaFile,
+    framing: Framing | None,
+    modality: Modality | None,
+    tick: Callable[[float], None],
+    report: Report,
+) -> None:
+    digest, size = file.digest()
+    if not size:
+        raise UnreadableFile("the file is empty")
+    if known := gallery.source_with(digest):
+        if known.file != file and known.file.size() != size:
+            gallery.relocate(known, file)
+            report.notes.append((file, "found in its new place"))
+        elif known.file != file and known.file.name != file.name:
+            report.notes.append((file, f"the same as {known.file.name}"))
+        # Naming another framing or modality than the stored one is how a wrong guess is put right.
+        if modality in (None, known.modality) and (framing in (None, known.kind) or known.kind == "video"):
+            report.unchanged.append(file)
+            return
+    found = scan(file, framing, modality, tick)
+    if found.recorded is None and (file.member or not gallery.uploads.holds(file.path)):
+        found = replace(found, recorded=file.modified())  # an upload's own date is only when it was sent
+    if gallery.put(file, digest, size, found):
+        report.notes.append((file, "replaces what was added from it before"))
+        gallery.drop_unused_uploads([known.file.path] if known else [])
+    if found.warning:
+        report.notes.append((file, found.warning))
+    if not found.appearances:
+        report.notes.append((file, "no person found"))
+    report.added += filter(None, [gallery.source_with(digest)])

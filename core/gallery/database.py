@@ -1,0 +1,82 @@
+"""A gallery's SQLite file: creating it, checking its version, and sharing one connection between threads."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from core.errors import PasserbyError
+
+FILE = "gallery.sqlite"
+FORMAT = 1
+APPLICATION = 0x50534259  # "PSBY"
+SCHEMA = Path(__file__).with_name("schema.sql")
+
+
+class Database:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lock = threading.RLock()
+        with self._using():
+            folder.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(folder / FILE, timeout=60, isolation_level=None, check_same_thread=False)
+            self._connection.row_factory = sqlite3.Row
+            try:
+                self._prepare()
+            except BaseException:
+                self._connection.close()
+                raise
+
+    def _prepare(self) -> None:
+        if not self.rows("SELECT 1 FROM sqlite_master"):
+            self._connection.executescript(
+                "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE;"
+                f"{SCHEMA.read_text()} PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT}; COMMIT;"
+            )
+        if self.value("PRAGMA application_id") != APPLICATION:
+            raise PasserbyError(f"{self._folder / FILE} is not a Passerby gallery.")
+        if self.value("PRAGMA user_version") > FORMAT:
+            raise PasserbyError(f"The gallery {self._folder} is from a newer version of Passerby. Upgrade to open it.")
+        self._connection.executescript(
+            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;"
+        )
+
+    @contextmanager
+    def _using(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except (sqlite3.Error, OSError) as error:
+                raise PasserbyError(f"Cannot use the gallery {self._folder}: {error}.") from error
+
+    @contextmanager
+    def transaction(self, write: bool = True) -> Iterator[sqlite3.Connection]:
+        """All or nothing, on one state of the gallery. Inside another transaction it joins that one."""
+        with self._using():
+            if self._connection.in_transaction:
+                yield self._connection
+                return
+            self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            with self._connection:
+                yield self._connection
+
+    def rows(self, sql: str, values: Sequence[Any] = ()) -> list[sqlite3.Row]:
+        with self._using():
+            return self._connection.execute(sql, values).fetchall()
+
+    def value(self, sql: str, values: Sequence[Any] = ()) -> Any:
+        return self.rows(sql, values)[0][0]
+
+    def revision(self) -> tuple[int, int]:
+        """Changes whenever this or another process writes."""
+        return self.value("PRAGMA data_version"), self._connection.total_changes
+
+    def scrub(self) -> None:
+        """Empty the write-ahead log, which still holds copies of deleted rows."""
+        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()

@@ -1,0 +1,74 @@
+"""The demo gallery: rendered people shipped in `assets/demo`, unpacked into the user's cache on first use."""
+
+import hashlib
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import safetensors.numpy
+from filelock import FileLock
+
+from core.gallery.gallery import Gallery
+from core.media.crops import Appearance, Crop, Sensor
+from core.media.files import MediaFile, list_files
+from core.media.people import find_people
+from core.media.pictures import load_picture
+from core.media.scanning import Scan
+from core.models import load_model
+from core.paths import ASSETS, cache_folder
+
+FOLDER = ASSETS / "demo"
+PICTURES = FOLDER / "people.zip"  # IDENTITY/SENSOR-N.jpg
+DESCRIPTIONS = FOLDER / "descriptions.json"
+
+
+def vectors_file(model: str) -> Path:
+    """Holds `FINGERPRINT/SPACE` tensors, with a row for each picture in order of name."""
+    return FOLDER / f"vectors-{model}.safetensors"
+
+
+@cache
+def descriptions() -> dict[str, list[str]]:
+    """For each identity."""
+    return json.loads(DESCRIPTIONS.read_bytes())
+
+
+def picture(identity: str, sensor: Sensor, n: int = 0) -> MediaFile:
+    return MediaFile(PICTURES, f"{identity}/{sensor}-{n}.jpg")
+
+
+def read_crop(file: MediaFile) -> Crop:
+    """A demo picture with its sensor and identity."""
+    identity, _, name = file.member.partition("/")
+    sensor: Any = name.rpartition("-")[0]
+    with file.open() as stream:
+        image = load_picture(stream).image
+    people = find_people(image, framing="crop", modality="colour" if sensor == "colour" else "infrared")
+    return replace(people.largest(), sensor=sensor, identity=identity)
+
+
+def demo_gallery() -> Gallery:
+    """Open the demo gallery."""
+    shipped = sorted(FOLDER.iterdir())
+    edition = hashlib.sha256(repr([(str(f), f.stat().st_size, f.stat().st_mtime_ns) for f in shipped]).encode())
+    gallery = Gallery(cache_folder() / f"demo-{edition.hexdigest()[:12]}")
+    with FileLock(gallery.folder / "unpacking.lock"):
+        if not len(gallery):
+            _unpack(gallery)
+    return gallery
+
+
+def _unpack(gallery: Gallery) -> None:
+    with list_files([PICTURES]) as listing, gallery.db.transaction():
+        for file in listing.files:
+            crop = read_crop(file)
+            gallery.put(file, *file.digest(), Scan("crop", crop.modality, None, [Appearance([crop])]))
+        for path in FOLDER.glob(vectors_file("*").name):
+            model = load_model(path.stem.removeprefix("vectors-"))
+            ready = {key.partition("/"): rows for key, rows in safetensors.numpy.load_file(path).items()}
+            spaces = {
+                space: rows for (fingerprint, _, space), rows in ready.items() if fingerprint == model.fingerprint
+            }
+            gallery.vectors.put(model, gallery.vectors.missing(model), spaces)

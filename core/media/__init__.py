@@ -1,0 +1,1 @@
+"""Files -> pictures -> person crops."""

@@ -1,0 +1,108 @@
+"""Reading video through PyAV: upright frames with their times, and short clips that a browser plays."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from pathlib import Path
+from typing import IO
+
+import av
+from av.container import InputContainer
+from PIL import Image
+
+from core.errors import PasserbyError, UnreadableFile
+from core.times import timestamp
+
+# FFmpeg also opens playlists, which would read whatever other files and addresses they name.
+CONTAINERS = "mov,matroska,avi,asf,flv,mpeg,mpegts"
+CLIP_SIDE = 960
+CLIP_RATE = 30
+
+
+class Video:
+    def __init__(self, container: InputContainer) -> None:
+        if not container.streams.video or container.streams.video[0].codec_context is None:
+            raise UnreadableFile("holds no video that can be decoded")
+        self._container = container
+        self._stream = container.streams.video[0]
+        self._stream.thread_type = "AUTO"
+        self._origin = float((self._stream.start_time or 0) * (self._stream.time_base or 0))
+        self.duration = (container.duration or 0) / av.time_base  # 0 when the file does not say
+        self.reached = 0.0  # the time of the last frame decoded
+        self.damaged = False
+
+    @property
+    def recorded(self) -> float | None:
+        """When the recording began, in seconds since 1970, where the file says."""
+        for key in ("com.apple.quicktime.creationdate", "creation_time"):
+            with suppress(KeyError, PasserbyError):
+                if (seconds := timestamp(self._container.metadata[key])) > 0:
+                    return seconds
+        return None
+
+    def frames(self, rate: float, start: float = 0, longest: float = math.inf) -> Iterator[tuple[float, Image.Image]]:
+        """At most `rate` frames a second from `start` on, each with its time, upright and with square pixels."""
+        if start and self._stream.time_base:
+            with suppress(av.FFmpegError):  # a file without an index is read from its beginning
+                self._container.seek(int((start + self._origin) / self._stream.time_base), stream=self._stream)
+        due = start
+        for frame in self._decode():
+            if self.reached >= due - 1e-4:
+                due = (math.floor(self.reached * rate + 1e-3) + 1) / rate
+                yield round(self.reached, 3), self._upright(frame, longest)
+
+    def _decode(self) -> Iterator[av.VideoFrame]:
+        step = 1 / float(self._stream.guessed_rate or 25)
+        previous = -step
+        try:
+            for packet in self._container.demux(self._stream):
+                try:
+                    frames = packet.decode()
+                except av.FFmpegError:  # the next key frame usually decodes again
+                    self.damaged = True
+                    continue
+                for frame in frames:
+                    # AVI keeps no display times, so they can be missing or out of order.
+                    time = -math.inf if frame.pts is None else frame.time - self._origin
+                    previous = time if time > previous else previous + step
+                    self.reached = max(previous, 0)
+                    yield frame
+        except av.FFmpegError:
+            self.damaged = True
+
+    def _upright(self, frame: av.VideoFrame, longest: float) -> Image.Image:
+        width = frame.width * (self._stream.sample_aspect_ratio or 1)
+        scale = min(1, longest / max(width, frame.height))
+        pixels = frame.to_ndarray(format="rgb24", width=round(width * scale), height=round(frame.height * scale))
+        return Image.fromarray(pixels).rotate(frame.rotation, expand=True)
+
+
+@contextmanager
+def open_video(stream: IO[bytes]) -> Iterator[Video]:
+    stream.seek(0)
+    try:
+        container = av.open(stream, "r", container_options={"format_whitelist": CONTAINERS}, metadata_errors="replace")
+    except (av.FFmpegError, OSError, ValueError):
+        raise UnreadableFile("not a picture or video that can be read; it may be damaged or cut short") from None
+    with container:
+        yield Video(container)
+
+
+def write_clip(video: Video, start: float, end: float, out: Path) -> None:
+    """Copy a span into a silent H.264 MP4, which every browser plays whatever the camera wrote."""
+    with av.open(str(out), "w", options={"movflags": "faststart"}) as clip:
+        stream = None
+        for time, image in video.frames(CLIP_RATE, start, CLIP_SIDE):
+            if time > end:
+                break
+            if stream is None:
+                stream = clip.add_stream("libx264", CLIP_RATE, {"preset": "ultrafast", "crf": "26"})
+                stream.width, stream.height = image.width // 2 * 2, image.height // 2 * 2  # H.264 needs even sides
+                stream.codec_context.time_base = Fraction(1, 1000)
+            frame = av.VideoFrame.from_image(image)
+            frame.pts, frame.time_base = round((time - start) * 1000), Fraction(1, 1000)
+            clip.mux(stream.encode(frame))
+        if stream is None:
+            raise UnreadableFile("that part of the video cannot be decoded")
+        clip.mux(stream.encode())

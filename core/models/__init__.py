@@ -1,0 +1,32 @@
+"""The models, and the one loader for shipped, local and Hub checkpoints."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from core.errors import PasserbyError
+from core.media.files import PathLike
+from core.models.base import Model
+from core.models.checkpoint import WEIGHTS, locate, read_checkpoint
+from core.models.general.model import General
+
+DEFAULT = "general"
+ARCHITECTURES: dict[str, type[Model]] = {"general": General}
+
+ModelLike = Model | PathLike
+
+
+def load_model(model: ModelLike = DEFAULT) -> Model:
+    """A model by name, checkpoint folder or Hub repository id. Its networks load on first use, once a process."""
+    if isinstance(model, Model):
+        return model
+    folder = locate(str(model))
+    return _load(folder, str(model), tuple(file.stat().st_mtime_ns for file in folder.glob(WEIGHTS)))
+
+
+@lru_cache(maxsize=8)
+def _load(folder: Path, name: str, written: tuple[int, ...]) -> Model:
+    """`written` only keys the cache, so that a checkpoint saved anew is read anew."""
+    checkpoint = read_checkpoint(folder, name)
+    if (architecture := checkpoint.card["architecture"]) not in ARCHITECTURES:
+        raise PasserbyError(f"The checkpoint {name} is of a kind that this version does not know: {architecture}.")
+    return ARCHITECTURES[architecture](checkpoint)

@@ -1,0 +1,63 @@
+"""The checkpoint format: a folder with `model.safetensors` and `card.json`. See docs/formats.md."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+
+from core import hub
+from core.errors import PasserbyError
+from core.paths import CHECKPOINTS
+
+FORMAT = 1
+CARD, WEIGHTS = "card.json", "model.safetensors"
+DECISIVE = ("architecture", "base", "preprocessing")  # the entries of a card that change the vectors
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    name: str
+    card: dict[str, Any]
+    tensors: dict[str, np.ndarray]
+    fingerprint: str
+
+
+def locate(name: str) -> Path:
+    """The folder of a shipped model, a folder on disk or a Hub repository, tried in that order."""
+    shipped = sorted(card.parent.name for card in CHECKPOINTS.glob(f"*/{CARD}"))
+    if name in shipped:
+        return CHECKPOINTS / name
+    if (folder := Path(name).expanduser()).is_dir():
+        return folder.resolve()
+    if re.fullmatch(r"\w[\w.-]*/[\w.-]+", name):
+        try:
+            return hub.download(name, [CARD, WEIGHTS])
+        except PasserbyError as error:
+            raise PasserbyError(f"There is no folder {name}. {error}") from error
+    raise PasserbyError(
+        f"There is no model {name!r}. Name {', '.join(shipped)}, a checkpoint folder or a Hub repository."
+    )
+
+
+def read_checkpoint(folder: Path, name: str) -> Checkpoint:
+    try:
+        card = json.loads((folder / CARD).read_bytes())
+        if card["format"] > FORMAT:
+            raise PasserbyError(f"The checkpoint {name} is from a newer version of Passerby. Upgrade to load it.")
+        weights = (folder / WEIGHTS).read_bytes()
+        digest = hashlib.sha256(weights)
+        digest.update(json.dumps([card[key] for key in DECISIVE], sort_keys=True).encode())
+        return Checkpoint(name, card, safetensors.numpy.load(weights), digest.hexdigest()[:16])
+    except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
+        raise PasserbyError(f"{name} is not a whole checkpoint, which holds {CARD} and {WEIGHTS} ({error}).") from error
+
+
+def write_checkpoint(folder: Path, card: dict[str, Any], tensors: dict[str, np.ndarray]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / WEIGHTS).write_bytes(safetensors.numpy.save({k: np.ascontiguousarray(v) for k, v in tensors.items()}))
+    (folder / CARD).write_text(json.dumps({"format": FORMAT, **card}, indent=2) + "\n")

@@ -1,0 +1,1 @@
+"""The default model: SigLIP 2, with corrections for pedestrians."""

@@ -1,0 +1,47 @@
+"""`general`: stock SigLIP 2 and corrections that take no gradient step. docs/models.md gives the reasons."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from core.media.crops import Crop
+from core.media.pictures import unpack
+from core.models.base import Model, unit
+from core.models.checkpoint import Checkpoint
+from core.models.general.siglip import Siglip
+
+
+class General(Model):
+    text_space = "text"
+    picture_space = "picture"
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        super().__init__(checkpoint)
+        self.siglip = Siglip(**self.card["base"])
+        self._settings = self.card["preprocessing"]
+        self._bank = checkpoint.tensors["bank"].astype(np.float32)  # (2000, 768): made-up descriptions
+        self._means = checkpoint.tensors["means"].astype(np.float32)  # (2, 768): colour, infrared
+        self._projection = checkpoint.tensors["projection"].astype(np.float32)  # (768, width)
+
+    def warm_up(self) -> None:
+        self.siglip.embed_texts(["a person"])
+        self.siglip.embed_pictures([Image.new("RGB", (1, 1))])
+
+    def encode_image(self, crops: Sequence[Crop]) -> dict[str, np.ndarray]:
+        features = self.siglip.embed_pictures([unpack(crop.jpeg) for crop in crops])
+        return self.correct(features, np.array([crop.modality == "infrared" for crop in crops]))
+
+    def correct(self, features: np.ndarray, infrared: np.ndarray) -> dict[str, np.ndarray]:
+        """Stock features (N, 768) -> both spaces."""
+        # Some crops score high for any description. That lead goes into one more column, which a query's 1 picks up.
+        lead = np.sort(features @ self._bank.T)[:, -self._settings["bank_neighbours"] :].mean(1, keepdims=True)
+        centred = features - self._means[infrared.astype(int)]
+        share = self._settings["projection_share"]  # of the cosine
+        return {
+            "text": np.hstack([features, -self._settings["bank_weight"] * lead]),
+            "picture": np.hstack([(1 - share) ** 0.5 * unit(centred), share**0.5 * unit(centred @ self._projection)]),
+        }
+
+    def encode_text(self, texts: Sequence[str]) -> np.ndarray:
+        return np.pad(self.siglip.embed_texts(texts), ((0, 0), (0, 1)), constant_values=1)

@@ -1,0 +1,78 @@
+"""SigLIP 2's two towers (Tschannen et al., 2025), each loaded when it is first needed."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageOps
+from tokenizers import Tokenizer
+
+from core import hub
+from core.media.pictures import GREY
+from core.models.base import unit
+
+SIDE = 224
+TOKENS = 64  # the last one ends the text
+PAD, END = 0, 1
+BREAKS = (r"(?<=[.!?\u3002])", r"(?<=[,;\uff0c\u3001])", r"(?= )", r"")  # sentences, clauses, words, characters
+
+
+class Siglip:
+    def __init__(self, repo: str, revision: str) -> None:
+        def folder() -> Path:
+            return hub.download(repo, ["config.json", "tokenizer.json", "model.safetensors"], revision)
+
+        self._folder = hub.Lazy(folder)
+        self._vision = hub.Lazy(lambda: hub.pretrained("SiglipVisionModel", self._folder()))
+        self._text = hub.Lazy(lambda: hub.pretrained("SiglipTextModel", self._folder()))
+        self._tokenizer = hub.Lazy(self._load_tokenizer)
+
+    def _load_tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_file(str(self._folder() / "tokenizer.json"))
+        tokenizer.no_padding()
+        tokenizer.encode_special_tokens = True  # a typed "<eos>" is text
+        return tokenizer
+
+    def embed_pictures(self, pictures: Sequence[Image.Image]) -> np.ndarray:
+        """(N, 768) unit vectors."""
+        pixels = np.stack([letterbox(picture) for picture in pictures]) / np.float32(127.5) - 1  # (N, 224, 224, 3)
+        return _pooled(self._vision(), pixels.transpose(0, 3, 1, 2))
+
+    def embed_texts(self, texts: Sequence[str]) -> np.ndarray:
+        """(N, 768) unit vectors. A text too long for the tower is the mean of its pieces, weighted by their lengths."""
+        split = [pieces(" ".join(text.lower().split()), self._tokenize) for text in texts]
+        rows = [[*ids, END] + [PAD] * (TOKENS - 1 - len(ids)) for parts in split for ids in parts]
+        vectors = iter(_pooled(self._text(), np.array(rows)))
+        return unit(np.array([sum(len(ids) * next(vectors) for ids in parts) for parts in split]))
+
+    def _tokenize(self, text: str) -> list[int]:
+        return self._tokenizer().encode(text.strip(), add_special_tokens=False).ids
+
+
+def letterbox(picture: Image.Image) -> np.ndarray:
+    """Fit a picture into the tower's square, keeping its proportions."""
+    scale = SIDE / max(picture.size)
+    size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
+    return np.asarray(ImageOps.pad(picture.resize(size, Image.Resampling.BICUBIC), (SIDE, SIDE), color=GREY))
+
+
+def pieces(text: str, tokenize: Callable[[str], list[int]], breaks: Sequence[str] = BREAKS) -> list[list[int]]:
+    """The tokens of a text in pieces that fit the tower, cut at the strongest break nearest the middle."""
+    if len(ids := tokenize(text)) < TOKENS:
+        return [ids]
+    cuts = [match.start() for match in re.finditer(breaks[0], text) if 0 < match.start() < len(text)]
+    if not cuts:
+        return pieces(text, tokenize, breaks[1:])
+    cut = min(cuts, key=lambda at: abs(2 * at - len(text)))
+    return pieces(text[:cut], tokenize, breaks) + pieces(text[cut:], tokenize, breaks)
+
+
+def _pooled(tower: Any, batch: np.ndarray) -> np.ndarray:
+    import torch
+
+    inputs = torch.from_numpy(batch).to(tower.device)
+    with torch.inference_mode():
+        output = tower(inputs.to(tower.dtype) if inputs.is_floating_point() else inputs).pooler_output
+    return unit(output.float().cpu().numpy())

@@ -1,0 +1,135 @@
+"""The Cross-modality search tab: an infrared picture finds colour crops, and a colour picture infrared ones."""
+
+from dataclasses import dataclass, replace
+
+import gradio as gr
+
+from core.errors import PasserbyError
+from core.gallery import demo
+from core.media.crops import Sensor
+from core.media.people import People, find_people
+from core.media.pictures import unpack
+from core.progress import Progress
+from core.ui import markup
+from core.ui.filters import Filters
+from core.ui.listing import Listing, searching
+from core.ui.page import Page
+from core.ui.results import Results, Values
+
+DIRECTIONS = [("Automatic", "auto"), ("Infrared → colour", "infrared"), ("Colour → infrared", "colour")]
+FRAMINGS = [("Automatic", "auto"), ("One person", "crop"), ("A whole frame", "scene")]
+EXAMPLE_SENSORS: tuple[Sensor, ...] = ("near-infrared",) * 4 + ("thermal",) * 2 + ("colour",) * 2
+
+
+@dataclass(frozen=True)
+class Asked:
+    """The picture being searched for."""
+
+    people: People
+    chosen: int = 0
+
+
+class CrossTab:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._examples = [
+            demo.read_crop(demo.picture(identity, sensor))
+            for identity, sensor in zip(demo.descriptions(), EXAMPLE_SENSORS, strict=False)
+        ]
+        self._asked, self._upload = gr.State(None), gr.State(None)
+        with gr.Row():
+            self._image = gr.Image(
+                label="Infrared or colour picture",
+                sources=["upload", "clipboard"],
+                height=300,
+                format="jpeg",
+                buttons=[],
+                scale=2,
+                min_width=300,
+                elem_id="query-picture",
+            )
+            # Gradio's own decoding turns 16-bit pictures white and drops EXIF rotation; take the file as it came.
+            self._image.preprocess = lambda payload: payload.path if payload else None  # type: ignore[method-assign]
+            with gr.Column(scale=3, min_width=300):
+                self._people = markup.block(elem_id="query-people")
+                examples = markup.block(self._example_cards(), elem_id="cross-examples")
+                with gr.Row():
+                    self._direction = gr.Dropdown(DIRECTIONS, label="Direction", filterable=False, min_width=140)
+                    self._framing = gr.Dropdown(FRAMINGS, label="The picture shows", filterable=False, min_width=140)
+        self._filters = Filters()
+        self.results = Results(page, "cross", "Upload or paste a picture, or click an example.")
+
+        inputs = {self._asked, self._upload, self._direction, self._framing, *self._filters.inputs}
+        outputs = [self._asked, self._upload, self._image, self._people]
+        self.results.on([self._image.upload], self._uploaded, {*inputs, self._image}, outputs)
+        self.results.on([self._direction.input, self._framing.input], self._read, inputs, outputs)
+        self.results.on([self._image.clear], self._cleared, inputs, outputs)
+        self.results.on([examples.select], self._example, inputs, outputs)
+        self.results.on([self._people.select], self._picked, inputs, outputs)
+        self.results.on(self._filters.submits, self._search, inputs, outputs)
+
+    def _example_cards(self) -> str:
+        names = {"near-infrared": "Near-IR", "thermal": "Thermal", "colour": "Colour"}
+        cards = (
+            markup.card(i, crop, f"Example {i + 1}, {crop.sensor}", f"<small>{names[crop.sensor]}</small>")
+            for i, crop in enumerate(self._examples)
+        )
+        return '<p class="caption">Examples, of rendered people</p>' + markup.cards(cards, "strip")
+
+    def _uploaded(self, values: Values, progress: Progress = gr.Progress()) -> Values:
+        upload = {self._upload: values[self._image]}
+        return self._read(values | upload, progress) | upload
+
+    def _read(self, values: Values, progress: Progress = gr.Progress()) -> Values:
+        if not values[self._upload]:
+            return self._search(values, progress)
+        choices = {"framing": values[self._framing], "modality": values[self._direction]}
+        try:
+            progress(0, "Looking for people")
+            people = find_people(values[self._upload], **{k: v for k, v in choices.items() if v != "auto"})
+            people.largest()
+        except PasserbyError as error:
+            return self.results.blank(markup.notice(str(error), problem=True)) | {self._asked: None, self._people: ""}
+        return self._search(values | {self._asked: Asked(people)}, progress)
+
+    def _cleared(self, _: Values) -> Values:
+        return self.results.blank() | {self._asked: None, self._upload: None, self._people: ""}
+
+    def _example(self, values: Values, event: gr.EventData, progress: Progress = gr.Progress()) -> Values:
+        crop = self._examples[event.pick]
+        asked = Asked(People("crop", crop.modality, [crop]))
+        return self._search(values | {self._asked: asked}, progress) | {self._upload: None}
+
+    def _picked(self, values: Values, event: gr.EventData, progress: Progress = gr.Progress()) -> Values:
+        asked = values[self._asked]
+        return self._search(values | {self._asked: asked and replace(asked, chosen=event.pick)}, progress)
+
+    def _search(self, values: Values, progress: Progress = gr.Progress()) -> Values:
+        if not (asked := values[self._asked]):
+            return self.results.blank()
+        page, crops = self._page, asked.people.crops
+        crop = crops[asked.chosen]
+        title = f"person {asked.chosen + 1} of {asked.people}" if len(crops) > 1 else str(asked.people)
+        within = "infrared" if crop.modality == "colour" else "colour"
+
+        def listing() -> Listing:
+            gallery = values[page.visitor].gallery(values[page.which])
+            lacking = f" (this gallery has no {within} crops)" * (within not in gallery.modalities())
+            filters = self._filters.read(values)
+            return searching(
+                gallery, crop, title + lacking, filters, crop.identity, model=values[page.model], within=within
+            )
+
+        shown = markup.boxed(crop.frame, [c.box for c in crops], asked.chosen) if crop.frame else unpack(crop.jpeg)
+        query = {self._asked: asked, self._image: shown, self._people: _people_cards(asked)}
+        return self.results.show(values, listing, progress) | query
+
+
+def _people_cards(asked: Asked) -> str:
+    if asked.people.framing == "crop":
+        return ""
+    cards = (
+        markup.card(i, crop, f"Person {i + 1}", f"<small>{i + 1}</small>", i == asked.chosen)
+        for i, crop in enumerate(asked.people.crops)
+    )
+    return '<p class="caption">People found: pick one</p>' + markup.cards(cards, "strip")

@@ -1,0 +1,98 @@
+"""A list of people as a visitor sees it: hits or a gallery's contents, as cards and as one entry in detail."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.gallery import demo
+from core.gallery.gallery import Gallery
+from core.gallery.records import Entry
+from core.media.pictures import unpack
+from core.progress import Progress, counted
+from core.search import Hit, Query, search
+from core.times import calendar, clock, span
+from core.ui import markup
+from core.ui.markup import text
+from core.ui.visitor import Visitor
+
+
+@dataclass
+class Listing:
+    gallery: Gallery
+    title: str
+    fetch: Callable[[int, Progress], Sequence[Entry]]  # the first so many entries
+    when_empty: str
+    step: int = 10
+    query: str = ""  # in words, for the export; empty when this is no search
+    identity: str | None = None  # of the person sought, where known
+    filters: dict[str, str] = field(default_factory=dict)
+    entries: Sequence[Entry] = ()
+    has_more: bool = False
+    chosen: int = 0
+
+    def extend(self, progress: Progress) -> None:
+        wanted = len(self.entries) + self.step
+        found = self.fetch(wanted + 1, progress)
+        self.entries, self.has_more = found[:wanted], len(found) > wanted
+
+    def heading(self) -> str:
+        if not self.entries:
+            return markup.notice(self.when_empty)
+        if not self.query:
+            return markup.notice(self.title)
+        facts = [f"Top {len(self.entries)} for {self.title}", *(f"{k}: {v}" for k, v in self.filters.items())]
+        if marks := [mark for entry in self.entries if (mark := self._right(entry)) is not None]:
+            facts.append(f"{counted(sum(marks), 'hit')} of the same person")
+        return markup.notice(" · ".join(facts))
+
+    def grid(self) -> str:
+        return markup.cards((self._card(i, entry) for i, entry in enumerate(self.entries)), "hits")
+
+    def _right(self, entry: Entry) -> bool | None:
+        return None if None in (self.identity, entry.identity) else self.identity == entry.identity
+
+    def _card(self, i: int, entry: Entry) -> str:
+        label, inner, classes = f"Person {i + 1}", "", ""
+        if isinstance(entry, Hit):
+            label = f"Hit {entry.rank}"
+            inner = f'<span class="line"><b class="rank">{entry.rank}</b><span>{entry.score:.3f}</span></span>'
+        if entry.start is not None and entry.end is not None:
+            inner += f'<span class="tag">▶ {span(entry.start, entry.end)}</span>'
+        if (right := self._right(entry)) is not None:
+            classes = "right" if right else "wrong"
+            inner += f'<span class="mark">{"✓ Right" if right else "✗ Wrong"}</span>'
+        return markup.card(i, entry.crop, label, inner, i == self.chosen, classes)
+
+    def detail(self, visitor: Visitor) -> str:
+        """The chosen entry in its source frame, with what is known of it."""
+        entry = self.entries[self.chosen]
+        crop = entry.crop
+        image = markup.boxed(crop.frame, [crop.box]) if crop.frame else unpack(crop.jpeg)
+        facts: dict[str, Any] = {"File": visitor.name(entry.origin.file)}
+        if isinstance(entry, Hit):
+            facts = {"Hit": f"{entry.rank}, score {entry.score:.3f}"} | facts
+        if entry.time is not None and entry.start is not None and entry.end is not None:
+            facts["Time"] = f"{clock(entry.time)}, in view {span(entry.start, entry.end)}"
+        facts |= {"Recorded": calendar(entry.recorded), "Camera": crop.sensor, "Box": crop.frame and list(crop.box)}
+        if entry.origin.file.path == demo.PICTURES and entry.identity:
+            facts["Rendered as"] = demo.descriptions()[entry.identity][0]
+        rows = "".join(f"<dt>{name}</dt><dd>{text(fact)}</dd>" for name, fact in facts.items() if fact)
+        shown = markup.picture(image, 960, "The person in the source picture")
+        return f'<div class="detail {"framed" if crop.frame else "alone"}">{shown}<dl>{rows}</dl></div>'
+
+
+def searching(
+    gallery: Gallery, query: Query, title: str, filters: dict[str, str], identity: str | None = None, **options: Any
+) -> Listing:
+    """The hits of a query. `options` go to `search`."""
+    settings: dict[str, Any] = filters | options
+    timed = " Files without a recording time pass no time filter." * bool(filters.keys() & {"after", "before"})
+    return Listing(
+        gallery,
+        title,
+        lambda top, progress: search(gallery, query, top=top, progress=progress, **settings),
+        "Nothing in the gallery passes the filters." + timed if filters else "Nobody else is in the gallery.",
+        query=query if isinstance(query, str) else title,
+        identity=identity,
+        filters=filters,
+    )

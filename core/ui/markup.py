@@ -1,0 +1,74 @@
+"""Pieces of HTML. Every string from a user or a file goes through `text`."""
+
+import base64
+import html
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import gradio as gr
+from PIL import Image, ImageDraw
+
+from core.media.crops import Box, Crop, Frame
+from core.media.files import printable
+from core.media.pictures import pack, unpack
+
+CHOSEN, OTHER = "#ffc400", "#ffffff"
+
+# A click on a button that has data-pick reaches Python as a `select` event with that number.
+PICK = """
+element.addEventListener('click', event => {
+  const button = event.target.closest('button[data-pick]');
+  if (!button || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
+  element.querySelectorAll('[aria-pressed]').forEach(card => card.setAttribute('aria-pressed', card === button));
+  trigger('select', {pick: Number(button.dataset.pick)});
+});
+"""
+
+
+def block(value: str = "", **options: Any) -> gr.HTML:
+    return gr.HTML(value, js_on_load=PICK, apply_default_css=False, **options)
+
+
+def text(value: object) -> str:
+    """Escaped for HTML, and for the templates that Gradio passes it through."""
+    return re.sub(r"[{}$`@]", lambda match: f"&#{ord(match[0])};", html.escape(printable(str(value))))
+
+
+def notice(*lines: str, problem: bool = False) -> str:
+    role = "alert" if problem else "status"
+    return f'<div class="notice {role}" role="{role}">{"".join(f"<p>{text(line)}</p>" for line in lines)}</div>'
+
+
+def picture(image: Image.Image, longest: int, alt: str) -> str:
+    """The picture travels inside the page, so no address serves it to anyone else."""
+    encoded = base64.b64encode(pack(image, longest, quality=85)).decode()
+    return f'<img src="data:image/jpeg;base64,{encoded}" alt="{text(alt)}">'
+
+
+def card(pick: int, crop: Crop, label: str, inner: str = "", chosen: bool = False, classes: str = "") -> str:
+    """A crop to click on. `inner` is HTML."""
+    return (
+        f'<button type="button" class="card {classes}" data-pick="{pick}" aria-pressed="{str(chosen).lower()}">'
+        f"{picture(unpack(crop.jpeg), 320, label)}{inner}</button>"
+    )
+
+
+def cards(items: Iterable[str], classes: str) -> str:
+    return f'<div class="cards {classes}">{"".join(items)}</div>'
+
+
+def boxed(frame: Frame, boxes: Sequence[Box], chosen: int = 0) -> Image.Image:
+    """A frame with these boxes drawn on it, numbered when there are several."""
+    image = unpack(frame.jpeg)
+    scale, stroke = image.width / frame.size[0], max(2, max(image.size) // 240)
+    draw = ImageDraw.Draw(image)
+    for i in sorted(range(len(boxes)), key=lambda i: i == chosen):
+        left, top, right, bottom = (side * scale for side in boxes[i])
+        colour = CHOSEN if i == chosen else OTHER
+        draw.rectangle((left - 1, top - 1, right + 1, bottom + 1), outline="black", width=stroke + 2)
+        draw.rectangle((left, top, right, bottom), outline=colour, width=stroke)
+        if len(boxes) > 1:
+            size = max(image.size) // 24 + 1
+            draw.text((left, max(top - size - 4, 0)), str(i + 1), colour, font_size=size, stroke_width=2, stroke_fill=0)
+    return image

@@ -1,0 +1,146 @@
+"""The panel under each tab: a grid of people, the chosen one in detail, and what can be done with them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import gradio as gr
+
+from core.errors import PasserbyError, UnreadableFile
+from core.export import export_hits
+from core.gallery.records import Entry
+from core.media.video import open_video, write_clip
+from core.progress import Progress
+from core.search import Hit
+from core.ui import markup
+from core.ui.listing import Listing, searching
+from core.ui.page import Page
+from core.ui.visitor import Visitor
+
+CLIP_SECONDS = 60  # of a longer stay, the part round the hit is played
+CLIP_MARGIN = 0.5
+
+Values = dict[Any, Any]  # component -> value, as Gradio gives inputs and takes outputs
+
+DOWNLOAD = """file => {
+  if (file) Object.assign(document.createElement('a'), {href: file.url, download: 'passerby-hits.zip'}).click();
+}"""
+REVEAL = "() => document.querySelector('#%s')?.scrollIntoView({behavior: 'smooth', block: 'nearest'})"
+
+
+class Results:
+    def __init__(self, page: Page, name: str, welcome: str = "") -> None:
+        self._page, self._welcome = page, markup.notice(welcome)
+        self.listing = gr.State(None)
+        self.heading = markup.block(self._welcome, elem_id=f"{name}-heading", min_height=44)
+        with gr.Row(elem_id=f"{name}-results"):
+            with gr.Column(scale=3, min_width=300):
+                self._grid = markup.block(elem_id=f"{name}-grid")
+                with gr.Row():
+                    self._more = gr.Button("Show more", visible=False, size="md", min_width=120)
+                    self._export = gr.Button("Export hits", visible=False, size="md", min_width=120)
+            with gr.Column(scale=2, min_width=300, elem_id=f"{name}-detail", elem_classes="side"):
+                self._detail = markup.block()
+                self._find = gr.Button("Find this person", variant="primary", visible=False, size="md")
+                self._clip = gr.Video(label="This appearance", visible=False, autoplay=True, interactive=False)
+        archive = gr.File(visible="hidden")
+
+        self.inputs: set[Any] = {page.visitor, page.which, page.model, self.listing}
+        self.outputs = [self.listing, self.heading, self._grid, self._more, self._export]
+        self.outputs += [self._detail, self._find, self._clip]
+        quiet: Values = {"api_visibility": "private", "show_progress": "hidden"}
+        chosen = self._grid.select(
+            self._choose, self.inputs, [self._detail, self._clip], trigger_mode="multiple", **quiet
+        )
+        chosen.then(None, js=REVEAL % f"{name}-detail")
+        chosen.then(self._play, self.inputs, self._clip, trigger_mode="always_last", **quiet)
+        self.on([self._more.click], self._extend)
+        self.on([self._find.click], self._find_chosen).then(None, js=REVEAL % f"{name}-heading")
+        self._export.click(self._pack, self.inputs, archive, **quiet).success(None, archive, js=DOWNLOAD)
+
+    def on(self, triggers: Sequence[Any], handler: Callable, inputs: Any = (), outputs: Any = ()) -> Any:
+        """Run a handler that fills this panel, with its progress over the heading."""
+        return gr.on(
+            triggers,
+            handler,
+            self.inputs | set(inputs),
+            [*self.outputs, *outputs],
+            api_visibility="private",
+            show_progress_on=self.heading,
+            trigger_mode="always_last",
+        )
+
+    def show(self, values: Values, make: Callable[[], Listing], progress: Progress) -> Values:
+        """The updates that show a listing, or why there is none."""
+        try:
+            listing = make()
+            listing.extend(progress)
+        except PasserbyError as error:
+            return self.blank(markup.notice(str(error), problem=True))
+        if not listing.entries:
+            return self.blank(listing.heading())
+        listing.chosen = min(listing.chosen, len(listing.entries) - 1)
+        return self.blank(listing.heading()) | {
+            self.listing: listing,
+            self._grid: listing.grid(),
+            self._more: gr.update(visible=listing.has_more),
+            self._export: gr.update(visible=bool(listing.query)),
+            self._detail: listing.detail(values[self._page.visitor]),
+            self._find: gr.update(visible=True),
+        }
+
+    def blank(self, heading: str = "") -> Values:
+        hidden = {part: gr.update(visible=False) for part in (self._more, self._export, self._find)}
+        emptied = {self.listing: None, self.heading: heading or self._welcome, self._grid: "", self._detail: ""}
+        return hidden | emptied | {self._clip: gr.update(value=None, visible=False)}
+
+    def _current(self, values: Values) -> Listing:
+        if values[self.listing] is None:
+            raise gr.Error("These results have expired. Search again.", print_exception=False)
+        return values[self.listing]
+
+    def _extend(self, values: Values, progress: Progress = gr.Progress()) -> Values:
+        return self.show(values, lambda: self._current(values), progress)
+
+    def _choose(self, values: Values, event: gr.EventData) -> tuple[str, Any]:
+        listing = self._current(values)
+        listing.chosen = event.pick % len(listing.entries)
+        return listing.detail(values[self._page.visitor]), gr.update(value=None, visible=False)
+
+    def _find_chosen(self, values: Values, progress: Progress = gr.Progress()) -> Values:
+        listing = self._current(values)
+        entry = listing.entries[listing.chosen]
+        title = f"the person in {values[self._page.visitor].name(entry.origin.file)}"
+        found = searching(
+            listing.gallery, entry, title, listing.filters, entry.identity, model=values[self._page.model]
+        )
+        return self.show(values, lambda: found, progress)
+
+    def _play(self, values: Values) -> Any:
+        listing = self._current(values)
+        entry = listing.entries[listing.chosen]
+        try:
+            clip = _clip(entry, values[self._page.visitor])
+        except UnreadableFile as error:
+            gr.Warning(markup.text(f"Cannot play {entry.origin.file.name}: {error}."))
+            clip = None
+        if values[self.listing].entries[listing.chosen] is not entry:  # another was clicked meanwhile
+            return gr.skip()
+        return gr.update(value=clip, visible=bool(clip))
+
+    def _pack(self, values: Values) -> str:
+        listing, visitor = self._current(values), values[self._page.visitor]
+        hits = [entry for entry in listing.entries if isinstance(entry, Hit)]
+        return str(export_hits(hits, visitor.scratch / "passerby-hits.zip", listing.query, visitor.name))
+
+
+def _clip(entry: Entry, visitor: Visitor) -> str | None:
+    if entry.time is None or entry.start is None or entry.end is None:
+        return None
+    if entry.origin.file.size() != entry.origin.size:
+        raise UnreadableFile("it has moved or changed. Add it from where it is now")
+    start = max(entry.start, min(entry.time - CLIP_SECONDS / 2, entry.end - CLIP_SECONDS))
+    end = min(entry.end, start + CLIP_SECONDS)
+    out = visitor.scratch / "clip.mp4"
+    with entry.origin.file.open() as stream, open_video(stream) as video:
+        write_clip(video, max(start - CLIP_MARGIN, 0), end + CLIP_MARGIN, out)
+    return str(out)
