@@ -1,0 +1,32 @@
+"""Seeded randomness."""
+
+import zlib
+from collections.abc import Mapping
+from typing import TypeVar
+
+from numpy.random import Generator, default_rng
+
+T = TypeVar("T")
+
+
+def stream(number: int, purpose: str, n: int = 0) -> Generator:
+    """The random numbers of one person for one purpose.
+
+    Each purpose has a stream of its own, so that a new draw for shoes, say, leaves every face as it was.
+    """
+    return default_rng([abs(number), number < 0, zlib.crc32(purpose.encode()), n])
+
+
+def pick(rng: Generator, weights: Mapping[T, float]) -> T:
+    """One key, in proportion to its weight."""
+    remaining = rng.random() * sum(weights.values())
+    for option, weight in weights.items():
+        remaining -= weight
+        if remaining < 0:
+            return option
+    raise ValueError("no option has a positive weight")
+
+
+def one_of(rng: Generator, *options: T) -> T:
+    """One of the options, all equally likely."""
+    return options[rng.integers(len(options))]
