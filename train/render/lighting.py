@@ -56,6 +56,6 @@ def _lamp_beside_lens(camera: Camera, rng: Generator) -> Lighting:
         orientation=rotation(X, rng.uniform(-3, 3)) @ rotation(Y, rng.uniform(-4, 4)) @ camera.orientation,
         direct=np.full(3, rng.uniform(0.8, 1.15)),
         ambient=np.full(3, rng.uniform(0.05, 0.3)),
-        gain=rng.uniform(0.75, 1),
-        gamma=rng.uniform(0.85, 1.2),
+        gain=rng.uniform(0.82, 1),
+        gamma=rng.uniform(0.75, 1.05),
     )

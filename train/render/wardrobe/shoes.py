@@ -18,7 +18,7 @@ from train.render.skeleton import SIDES, sided
 from train.render.wardrobe.outfit import Outfit
 
 SOLE_BOTTOM = -0.014
-MAN_SIZE, WOMAN_SIZE = 0.95, 0.87  # scales the front of the shoe
+MAN_SIZE, WOMAN_SIZE = 0.93, 0.85  # scales the front of the shoe
 
 
 class Level(NamedTuple):
@@ -131,7 +131,7 @@ def _put_on_foot(outfit: Outfit, material: Material, mesh: Mesh, side: int, size
     shin = ramp(y, 0.075, 0.13)
     shares = {sided("ball", side): toe, sided("calf", side): shin, sided("foot", side): 1 - toe - shin}
     vertices = mesh.vertices.copy()
-    vertices[:, 2] *= np.where(z > 0.06, size, 1)
+    vertices *= 1 + (size - 1) * ramp(z, 0.04, 0.1)[:, None] * (X + Z)
     vertices += body.joints[sided("foot", side)] * (X + Z)
     weights = body.skeleton.weights(len(vertices), shares)
     outfit.parts.append(cut(material, Mesh(vertices, mesh.faces), weights, pattern_positions=mesh.vertices))
