@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 from core.errors import PasserbyError, UnreadableFile
@@ -15,6 +17,8 @@ from core.media.people import check_choices
 from core.media.scanning import scan
 from core.models import DEFAULT, ModelLike, load_model
 from core.progress import Progress, counted, silent
+
+FILE_WEIGHT = 50_000  # for the progress bar: what any file costs, in bytes of video
 
 
 class Cancelled(Exception):
@@ -75,18 +79,14 @@ def add(
             report.skipped += listing.unreadable
             report.others = [file for file in listing.others if file.path.parent != gallery.folder]
             embedded = 0  # the last crop id that needs no second look
-            for done, file in enumerate(listing.files):
-
-                def tick(share: float, done: int = done, file: MediaFile = file) -> None:
-                    progress((done + share) / len(listing.files), f"Reading {file.name}")
-
+            for file, tick in _paced(listing.files, progress):
                 tick(0)
                 try:
                     _add_file(gallery, file, framing, modality, tick, report)
                 except UnreadableFile as error:
                     report.skipped.append((file, str(error)))
                 if len(waiting := gallery.vectors.missing(model, embedded)) >= BATCH:
-                    gallery.vectors.embed(model, waiting, lambda *_: tick(1))
+                    gallery.vectors.embed(model, waiting, lambda *_, tick=tick: tick(1))
                     embedded = waiting[-1]
         gallery.vectors.embed(model, gallery.vectors.missing(model), lambda _, doing: progress(1, doing))
     except Cancelled:
@@ -94,6 +94,18 @@ def add(
     finally:
         gallery.drop_unused_uploads(copies)
     return report
+
+
+def _paced(files: list[MediaFile], progress: Progress) -> Iterator[tuple[MediaFile, Callable[[float], None]]]:
+    """Each file with a function that reports a share of that file as a share of the whole."""
+    weights = [(file.size() or 0) + FILE_WEIGHT for file in files]
+    total = sum(weights)
+
+    def tick(file: MediaFile, before: int, weight: int, share: float) -> None:
+        progress((before + share * weight) / total, f"Reading {file.name}")
+
+    for file, weight, through in zip(files, weights, accumulate(weights), strict=True):
+        yield file, partial(tick, file, through - weight, weight)
 
 
 def _add_file(

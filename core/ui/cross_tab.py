@@ -1,5 +1,6 @@
 """The Cross-modality search tab: an infrared picture finds colour crops, and a colour picture infrared ones."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import gradio as gr
@@ -20,6 +21,18 @@ DIRECTIONS = [("Automatic", "auto"), ("Infrared → colour", "infrared"), ("Colo
 FRAMINGS = [("Automatic", "auto"), ("One person", "crop"), ("A whole frame", "scene")]
 EXAMPLE_SENSORS: tuple[Sensor, ...] = ("near-infrared",) * 4 + ("thermal",) * 2 + ("colour",) * 2
 
+# Gradio's picture box pastes only through its button. This hands a picture pasted by keyboard to a hidden file box.
+PASTE = """
+document.addEventListener('paste', event => {
+  const file = [...event.clipboardData.files].find(file => file.type.startsWith('image/'));
+  if (!file || !element.offsetParent) return;
+  const input = document.querySelector('#pasted input[type=file]'), files = new DataTransfer();
+  files.items.add(file);
+  input.files = files.files;
+  input.dispatchEvent(new Event('change', {bubbles: true}));
+});
+"""
+
 
 @dataclass(frozen=True)
 class Asked:
@@ -38,35 +51,40 @@ class CrossTab:
         ]
         self._asked, self._upload = gr.State(None), gr.State(None)
         with gr.Row():
-            self._image = gr.Image(
-                label="Infrared or colour picture",
-                sources=["upload", "clipboard"],
-                height=300,
-                format="jpeg",
-                buttons=[],
-                scale=2,
-                min_width=300,
-                elem_id="query-picture",
-            )
-            # Gradio's own decoding turns 16-bit pictures white and drops EXIF rotation; take the file as it came.
-            self._image.preprocess = lambda payload: payload.path if payload else None  # type: ignore[method-assign]
-            with gr.Column(scale=3, min_width=300):
+            with gr.Column(scale=1, min_width=300):
+                self._image = gr.Image(
+                    label="Infrared or colour picture",
+                    sources=["upload", "clipboard"],
+                    height=270,
+                    format="jpeg",
+                    buttons=[],
+                    elem_id="query-picture",
+                )
                 self._people = markup.block(elem_id="query-people")
                 examples = markup.block(self._example_cards(), elem_id="cross-examples")
                 with gr.Row():
                     self._direction = gr.Dropdown(DIRECTIONS, label="Direction", filterable=False, min_width=140)
                     self._framing = gr.Dropdown(FRAMINGS, label="The picture shows", filterable=False, min_width=140)
-        self._filters = Filters()
-        self.results = Results(page, "cross", "Upload or paste a picture, or click an example.")
+            with gr.Column(scale=3, min_width=300):
+                self._filters = Filters()
+                self.results = Results(page, "cross", "Upload or paste a picture, or click an example.")
+        gr.HTML(js_on_load=PASTE, elem_id="paste-listener")
+        with gr.Column(elem_id="pasted"):
+            pasted = gr.UploadButton()
+        # Gradio's own decoding turns 16-bit pictures white and drops EXIF rotation; take the file as it came.
+        self._image.preprocess = lambda payload: payload.path if payload else None  # type: ignore[method-assign]
 
         inputs = {self._asked, self._upload, self._direction, self._framing, *self._filters.inputs}
         outputs = [self._asked, self._upload, self._image, self._people]
-        self.results.on([self._image.upload], self._uploaded, {*inputs, self._image}, outputs)
-        self.results.on([self._direction.input, self._framing.input], self._read, inputs, outputs)
-        self.results.on([self._image.clear], self._cleared, inputs, outputs)
-        self.results.on([examples.select], self._example, inputs, outputs)
-        self.results.on([self._people.select], self._picked, inputs, outputs)
-        self.results.on(self._filters.submits, self._search, inputs, outputs)
+        for box in (self._image, pasted):
+            self.results.on(box.upload, self._reader(box), {*inputs, box}, outputs)
+        for trigger in [self._direction.input, self._framing.input]:
+            self.results.on(trigger, self._read, inputs, outputs)
+        self.results.on(self._image.clear, self._cleared, inputs, outputs)
+        self.results.on(examples.select, self._example, inputs, outputs).then(None, js=self.results.reveal)
+        self.results.on(self._people.select, self._picked, inputs, outputs)
+        for trigger in self._filters.submits:
+            self.results.on(trigger, self._search, inputs, outputs)
 
     def _example_cards(self) -> str:
         names = {"near-infrared": "Near-IR", "thermal": "Thermal", "colour": "Colour"}
@@ -76,9 +94,12 @@ class CrossTab:
         )
         return '<p class="caption">Examples, of rendered people</p>' + markup.cards(cards, "strip")
 
-    def _uploaded(self, values: Values, progress: Progress = gr.Progress()) -> Values:
-        upload = {self._upload: values[self._image]}
-        return self._read(values | upload, progress) | upload
+    def _reader(self, box: object) -> Callable[..., Values]:
+        def uploaded(values: Values, progress: Progress = gr.Progress()) -> Values:
+            upload = {self._upload: values[box]}
+            return self._read(values | upload, progress) | upload
+
+        return uploaded
 
     def _read(self, values: Values, progress: Progress = gr.Progress()) -> Values:
         if not values[self._upload]:

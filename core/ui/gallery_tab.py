@@ -43,7 +43,7 @@ class GalleryTab:
                     self._framing = gr.Dropdown(FRAMINGS, label="Pictures show", filterable=False, min_width=120)
                     self._modality = gr.Dropdown(MODALITIES, label="Camera", filterable=False, min_width=120)
                 with gr.Row():
-                    self._add = gr.Button("Add to my gallery", variant="primary", size="md", min_width=140)
+                    self._add = gr.Button("Add to my gallery", variant="primary", size="md", min_width=170)
                     folder = gr.UploadButton(
                         "Upload a folder", file_count="directory", size="md", min_width=140, elem_id="add-folder"
                     )
@@ -56,14 +56,14 @@ class GalleryTab:
         self._listed = gr.State([])  # the ids in the table, so that "remove all" means what was seen
 
         browsing: Any = {self._pattern, self._listed}, [self._table, self._listed]
-        self.removed = self.results.on([self._table.select], self._remove, *browsing)
+        self.removed = self.results.on(self._table.select, self._remove, *browsing)
         added = [
             self._wire_adding([self._add.click, self._path.submit], self._files),
             self._wire_adding([folder.upload], folder),
         ]
         refreshers = [tab.select, page.which.change, self._pattern.submit, *(event.then for event in added)]
         for refresher in refreshers:
-            self.results.on([refresher], self._browse, *browsing)
+            self.results.on(refresher, self._browse, *browsing)
         self._cancel.click(lambda visitor: visitor.cancel.set(), page.visitor, queue=False, api_visibility="private")
 
     def _wire_adding(self, triggers: Sequence[Any], uploads: Any) -> Any:
@@ -73,9 +73,13 @@ class GalleryTab:
             return self._run_add(values, values[uploads] or [], progress) | {uploads: None}
 
         def busy(on: bool) -> Any:
-            return lambda: (gr.update(interactive=not on), gr.update(visible=on))
+            def switch(visitor: Visitor) -> Any:
+                visitor.cancel.clear()
+                return gr.update(interactive=not on), gr.update(visible=on)
 
-        buttons: Values = {"outputs": [self._add, self._cancel], "api_visibility": "private", "queue": False}
+            return switch
+
+        buttons: Values = {"inputs": page.visitor, "outputs": [self._add, self._cancel], "api_visibility": "private"}
         return (
             gr.on(triggers, busy(True), **buttons)
             .then(
@@ -108,8 +112,6 @@ class GalleryTab:
             report = add(gallery, *paths, uploads=uploads, model=values[page.model], progress=watch, **options)
         except PasserbyError as error:
             return {self._report: markup.notice(str(error), problem=True)}
-        finally:
-            visitor.cancel.clear()
         said = markup.notice(*report.lines(visitor.name), problem=bool(report.skipped))
         return {self._report: said, page.which: OWN, self._path: ""}
 

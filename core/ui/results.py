@@ -1,6 +1,6 @@
 """The panel under each tab: a grid of people, the chosen one in detail, and what can be done with them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import gradio as gr
@@ -30,15 +30,16 @@ REVEAL = "() => document.querySelector('#%s')?.scrollIntoView({behavior: 'smooth
 class Results:
     def __init__(self, page: Page, name: str, welcome: str = "") -> None:
         self._page, self._welcome = page, markup.notice(welcome)
+        self.reveal = REVEAL % f"{name}-heading"  # on a phone the panel may be out of view
         self.listing = gr.State(None)
-        self.heading = markup.block(self._welcome, elem_id=f"{name}-heading", min_height=44)
+        self.heading = markup.block(self._welcome, elem_id=f"{name}-heading", min_height=36)
         with gr.Row(elem_id=f"{name}-results"):
-            with gr.Column(scale=3, min_width=300):
+            with gr.Column(scale=4, min_width=300):
                 self._grid = markup.block(elem_id=f"{name}-grid")
                 with gr.Row():
                     self._more = gr.Button("Show more", visible=False, size="md", min_width=120)
                     self._export = gr.Button("Export hits", visible=False, size="md", min_width=120)
-            with gr.Column(scale=2, min_width=300, elem_id=f"{name}-detail", elem_classes="side"):
+            with gr.Column(scale=3, min_width=300, elem_id=f"{name}-detail", elem_classes="side"):
                 self._detail = markup.block()
                 self._find = gr.Button("Find this person", variant="primary", visible=False, size="md")
                 self._clip = gr.Video(label="This appearance", visible=False, autoplay=True, interactive=False)
@@ -53,14 +54,13 @@ class Results:
         )
         chosen.then(None, js=REVEAL % f"{name}-detail")
         chosen.then(self._play, self.inputs, self._clip, trigger_mode="always_last", **quiet)
-        self.on([self._more.click], self._extend)
-        self.on([self._find.click], self._find_chosen).then(None, js=REVEAL % f"{name}-heading")
+        self.on(self._more.click, self._extend)
+        self.on(self._find.click, self._find_chosen).then(None, js=self.reveal)
         self._export.click(self._pack, self.inputs, archive, **quiet).success(None, archive, js=DOWNLOAD)
 
-    def on(self, triggers: Sequence[Any], handler: Callable, inputs: Any = (), outputs: Any = ()) -> Any:
+    def on(self, trigger: Callable, handler: Callable, inputs: Any = (), outputs: Any = ()) -> Any:
         """Run a handler that fills this panel, with its progress over the heading."""
-        return gr.on(
-            triggers,
+        return trigger(
             handler,
             self.inputs | set(inputs),
             [*self.outputs, *outputs],

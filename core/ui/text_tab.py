@@ -22,7 +22,8 @@ TITLE_LENGTH = 120
 def build(page: Page) -> Results:
     description = gr.Textbox(
         label="Describe the person",
-        placeholder="What they wear and carry, their hair, their build…",
+        show_label=False,
+        placeholder="Describe the person: clothes, hair, what they carry…",
         lines=1,
         max_lines=5,
         submit_btn="Search",
@@ -46,6 +47,7 @@ def build(page: Page) -> Results:
         chosen = {description: EXAMPLES[event.pick]}
         return chosen | run(values | chosen, progress)
 
-    results.on([description.submit, *filters.submits], run, {description, *filters.inputs})
-    results.on([examples.select], run_example, filters.inputs, [description])
+    for trigger in [description.submit, *filters.submits]:
+        results.on(trigger, run, {description, *filters.inputs})
+    results.on(examples.select, run_example, filters.inputs, [description])
     return results
