@@ -1,6 +1,7 @@
 """The one picture loader: whatever a camera saved -> upright, 8-bit RGB."""
 
 import io
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,6 +17,7 @@ pillow_heif.register_heif_opener()
 
 FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "AVIF", "HEIF", "PPM")
 MAX_PIXELS = 120_000_000
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # Pillow warns below our limit
 GREY = (128, 128, 128)
 
 

@@ -27,7 +27,8 @@ class Video:
         self._container = container
         self._stream = container.streams.video[0]
         self._stream.thread_type = "AUTO"
-        self._origin = float((self._stream.start_time or 0) * (self._stream.time_base or 0))
+        self._tick = float(self._stream.time_base or 1)  # seconds
+        self._origin = (self._stream.start_time or 0) * self._tick
         self.duration = (container.duration or 0) / av.time_base  # 0 when the file does not say
         self.reached = 0.0  # the time of the last frame decoded
         self.damaged = False
@@ -43,9 +44,9 @@ class Video:
 
     def frames(self, rate: float, start: float = 0, longest: float = math.inf) -> Iterator[tuple[float, Image.Image]]:
         """At most `rate` frames a second from `start` on, each with its time, upright and with square pixels."""
-        if start and self._stream.time_base:
+        if start:
             with suppress(av.FFmpegError):  # a file without an index is read from its beginning
-                self._container.seek(int((start + self._origin) / self._stream.time_base), stream=self._stream)
+                self._container.seek(int((start + self._origin) / self._tick), stream=self._stream)
         due = start
         for frame in self._decode():
             if self.reached >= due - 1e-4:
@@ -54,7 +55,8 @@ class Video:
 
     def _decode(self) -> Iterator[av.VideoFrame]:
         step = 1 / float(self._stream.guessed_rate or 25)
-        previous = -step
+        previous = -step  # a frame with no time, or one that runs backwards, follows the one before
+        avi = self._container.format.name == "avi"  # keeps no display times; those guessed for it are out of order
         try:
             for packet in self._container.demux(self._stream):
                 try:
@@ -63,8 +65,8 @@ class Video:
                     self.damaged = True
                     continue
                 for frame in frames:
-                    # AVI keeps no display times, so they can be missing or out of order.
-                    time = -math.inf if frame.pts is None else frame.time - self._origin
+                    stamp, delay = (frame.dts, self._stream.codec_context.reorder_depth) if avi else (frame.pts, 0)
+                    time = -math.inf if stamp is None else stamp * self._tick - delay * step - self._origin
                     previous = time if time > previous else previous + step
                     self.reached = max(previous, 0)
                     yield frame

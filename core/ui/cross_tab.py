@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import gradio as gr
 
@@ -71,13 +72,12 @@ class CrossTab:
         gr.HTML(js_on_load=PASTE, elem_id="paste-listener")
         with gr.Column(elem_id="pasted"):
             pasted = gr.UploadButton()
-        # Gradio's own decoding turns 16-bit pictures white and drops EXIF rotation; take the file as it came.
-        self._image.preprocess = lambda payload: payload.path if payload else None  # type: ignore[method-assign]
 
         inputs = {self._asked, self._upload, self._direction, self._framing, *self._filters.inputs}
         outputs = [self._asked, self._upload, self._image, self._people]
         for box in (self._image, pasted):
-            self.results.on(box.upload, self._reader(box), {*inputs, box}, outputs)
+            # Gradio's own decoding turns 16-bit pictures white and drops EXIF rotation; take the file as it came.
+            self.results.on(partial(box.upload, preprocess=False), self._reader(box), {*inputs, box}, outputs)
         for trigger in [self._direction.input, self._framing.input]:
             self.results.on(trigger, self._read, inputs, outputs)
         self.results.on(self._image.clear, self._cleared, inputs, outputs)
@@ -96,7 +96,7 @@ class CrossTab:
 
     def _reader(self, box: object) -> Callable[..., Values]:
         def uploaded(values: Values, progress: Progress = gr.Progress()) -> Values:
-            upload = {self._upload: values[box]}
+            upload = {self._upload: values[box]["path"]}
             return self._read(values | upload, progress) | upload
 
         return uploaded

@@ -6,18 +6,22 @@ from typing import Any
 import gradio as gr
 
 SOURCE_HINT = "A name or a pattern: lobby, cam2*.mp4"
+CAMERAS = [("Any", ""), ("Colour", "colour"), ("Infrared", "infrared")]
 
 
 class Filters:
-    def __init__(self) -> None:
+    def __init__(self, offer_modality: bool = False) -> None:
         with gr.Accordion("Filter by file or time", open=False), gr.Row():
-            self.boxes = {
+            self.boxes: dict[str, Any] = {
                 "source": gr.Textbox(label="File or folder", placeholder=SOURCE_HINT, max_lines=1),
                 "after": gr.Textbox(label="Recorded after", placeholder="2026-05-31 14:30", max_lines=1),
                 "before": gr.Textbox(label="Recorded before", placeholder="2026-06-01", max_lines=1),
             }
+            self.submits = [box.submit for box in self.boxes.values()]
+            if offer_modality:
+                self.boxes["within"] = within = gr.Dropdown(CAMERAS, value="", label="Camera", filterable=False)
+                self.submits.append(within.input)
         self.inputs = set(self.boxes.values())
-        self.submits = [box.submit for box in self.boxes.values()]
 
     def read(self, values: Mapping[Any, Any]) -> dict[str, str]:
         """As arguments of `search`."""

@@ -32,7 +32,7 @@ def build(page: Page) -> Results:
     )
     chips = (f'<button type="button" data-pick="{i}">{example}</button>' for i, example in enumerate(EXAMPLES))
     examples = markup.block(f'<div class="chips"><span>Try</span>{"".join(chips)}</div>', elem_id="text-examples")
-    filters = Filters()
+    filters = Filters(offer_modality=True)
     results = Results(page, "text", "Type a description and press Enter, or click an example.")
 
     def run(values: Values, progress: Progress = gr.Progress()) -> Values:

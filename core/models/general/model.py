@@ -22,6 +22,7 @@ class General(Model):
         self._settings = self.card["preprocessing"]
         self._bank = checkpoint.tensors["bank"].astype(np.float32)  # (2000, 768): made-up descriptions
         self._means = checkpoint.tensors["means"].astype(np.float32)  # (2, 768): colour, infrared
+        self._usual_scores = checkpoint.tensors["usual_scores"].astype(np.float32)  # (2,): mean bank scores
         self._projection = checkpoint.tensors["projection"].astype(np.float32)  # (768, width)
 
     def warm_up(self) -> None:
@@ -34,14 +35,22 @@ class General(Model):
 
     def correct(self, features: np.ndarray, infrared: np.ndarray) -> dict[str, np.ndarray]:
         """Stock features (N, 768) -> both spaces."""
-        # Some crops score high for any description. That lead goes into one more column, which a query's 1 picks up.
-        lead = np.sort(features @ self._bank.T)[:, -self._settings["bank_neighbours"] :].mean(1, keepdims=True)
-        centred = features - self._means[infrared.astype(int)]
-        share = self._settings["projection_share"]  # of the cosine
+        settings, modality = self._settings, infrared.astype(int)
+        # Some crops score high for any description. Each is held against its own modality, or every infrared crop,
+        # which fits no description well, would be lifted over the colour ones.
+        lead = bank_scores(features, self._bank, settings["bank_neighbours"]) - self._usual_scores[modality]
+        penalty = settings["bank_weight"] * lead + settings["infrared_penalty"] * modality
+        centred = features - self._means[modality]
+        share = settings["projection_share"]  # of the cosine
         return {
-            "text": np.hstack([features, -self._settings["bank_weight"] * lead]),
+            "text": np.column_stack([features, -penalty.astype(np.float32)]),  # a query has 1 in the last column
             "picture": np.hstack([(1 - share) ** 0.5 * unit(centred), share**0.5 * unit(centred @ self._projection)]),
         }
 
     def encode_text(self, texts: Sequence[str]) -> np.ndarray:
         return np.pad(self.siglip.embed_texts(texts), ((0, 0), (0, 1)), constant_values=1)
+
+
+def bank_scores(features: np.ndarray, bank: np.ndarray, neighbours: int) -> np.ndarray:
+    """(N,): each crop's mean score for the made-up descriptions that fit it best."""
+    return np.sort(features @ bank.T)[:, -neighbours:].mean(1)
