@@ -51,7 +51,8 @@ def pretrained(architecture: str, folder: Path, **options: Any) -> Any:
         transformers.logging.set_verbosity_error()  # one tower of two leaves weights unused, by design
         transformers.logging.disable_progress_bar()
         model = getattr(transformers, architecture).from_pretrained(folder, dtype=compute_dtype(), **options)
-    return model.to(device()).eval().requires_grad_(False)
+    # Not frozen: on frozen weights, MultiheadAttention takes a path that copies them for every token.
+    return model.to(device()).eval()
 
 
 class Lazy(Generic[T]):

@@ -44,7 +44,9 @@ class General(Model):
         share = settings["projection_share"]  # of the cosine
         return {
             "text": np.column_stack([features, -penalty.astype(np.float32)]),  # a query has 1 in the last column
-            "picture": np.hstack([(1 - share) ** 0.5 * unit(centred), share**0.5 * unit(centred @ self._projection)]),
+            "picture": np.hstack(
+                [(1 - share) ** 0.5 * unit(centred), share**0.5 * unit(_product(centred, self._projection))]
+            ),
         }
 
     def encode_text(self, texts: Sequence[str]) -> np.ndarray:
@@ -53,4 +55,9 @@ class General(Model):
 
 def bank_scores(features: np.ndarray, bank: np.ndarray, neighbours: int) -> np.ndarray:
     """(N,): each crop's mean score for the made-up descriptions that fit it best."""
-    return np.sort(features @ bank.T)[:, -neighbours:].mean(1)
+    return np.sort(_product(features, bank.T))[:, -neighbours:].mean(1)
+
+
+def _product(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """`a @ b` on one thread. BLAS's threads spin after a product, and take the cores from the next forward pass."""
+    return np.einsum("ij,jk->ik", a, b)
