@@ -64,6 +64,7 @@ def add(
 ) -> Report:
     """Add pictures, videos, folders and zips. `uploads` are temporary files, of which the gallery keeps copies."""
     check_choices(framing, modality)
+    gallery.check_changeable()
     if "" in paths:  # as a path this is the current folder, which nobody meant
         raise PasserbyError("The path to add is empty.")
     model, report = load_model(model), Report()

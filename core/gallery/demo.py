@@ -57,6 +57,7 @@ def demo_gallery() -> Gallery:
     with FileLock(gallery.folder / "unpacking.lock"):
         if not len(gallery):
             _unpack(gallery)
+    gallery.fixed = True
     return gallery
 
 

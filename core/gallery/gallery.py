@@ -29,6 +29,11 @@ class Gallery:
         self.db = Database(self.folder)
         self.vectors = Vectors(self.db)
         self.uploads = Uploads(self.folder)
+        self.fixed = False  # the demo: it lives in a cache, where anything added would be lost
+
+    def check_changeable(self) -> None:
+        if self.fixed:
+            raise PasserbyError("The demo gallery cannot be changed. Open a folder of your own as a gallery.")
 
     def close(self) -> None:
         self.db.close()
@@ -139,6 +144,7 @@ class Gallery:
 
     def discard(self, sources: Iterable[Source]) -> None:
         """Erase sources with their crops, frames and vectors, and the gallery's copies of those that were uploaded."""
+        self.check_changeable()
         sources = list(sources)
         with self.db.transaction() as sql:
             sql.executemany("DELETE FROM sources WHERE id = ?", [(source.id,) for source in sources])

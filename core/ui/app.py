@@ -56,12 +56,13 @@ def build(site: Site, loading: Loading, first: str = SHARED) -> gr.Blocks:
         model = gr.Dropdown(list(site.models), label="Model", visible=len(site.models) > 1)
         page = Page(site, visitor, which, model)
         loading.build(blocks)
-        with gr.Tab("Text search"):
-            text_results = text_tab.build(page)
-        with gr.Tab("Cross-modality search"):
-            cross_results = CrossTab(page).results
-        with gr.Tab("Gallery") as tab:
-            gallery_tab = GalleryTab(page, tab)
+        with gr.Tabs(overflow_behavior="wrap"):
+            with gr.Tab("Text search"):
+                text_results = text_tab.build(page)
+            with gr.Tab("Cross-modality search"):
+                cross_results = CrossTab(page).results
+            with gr.Tab("Gallery") as tab:
+                gallery_tab = GalleryTab(page, tab)
         markup.block(CAUTION)
         for outdated in (which.change, model.change, gallery_tab.removed.then):
             outdated(

@@ -55,6 +55,8 @@ class CrossTab:
             with gr.Column(scale=1, min_width=300):
                 self._image = gr.Image(
                     label="Infrared or colour picture",
+                    show_label=False,
+                    placeholder="Drop or paste an infrared or colour picture, or click to upload",
                     sources=["upload", "clipboard"],
                     height=270,
                     format="jpeg",
@@ -63,9 +65,8 @@ class CrossTab:
                 )
                 self._people = markup.block(elem_id="query-people")
                 examples = markup.block(self._example_cards(), elem_id="cross-examples")
-                with gr.Row():
-                    self._direction = gr.Dropdown(DIRECTIONS, label="Direction", filterable=False, min_width=140)
-                    self._framing = gr.Dropdown(FRAMINGS, label="The picture shows", filterable=False, min_width=140)
+                self._direction = gr.Dropdown(DIRECTIONS, label="Direction", filterable=False)
+                self._framing = gr.Dropdown(FRAMINGS, label="The picture shows", filterable=False)
             with gr.Column(scale=3, min_width=300):
                 self._filters = Filters()
                 self.results = Results(page, "cross", "Upload or paste a picture, or click an example.")
@@ -77,7 +78,8 @@ class CrossTab:
         outputs = [self._asked, self._upload, self._image, self._people]
         for box in (self._image, pasted):
             # Gradio's own decoding turns 16-bit pictures white and drops EXIF rotation; take the file as it came.
-            self.results.on(partial(box.upload, preprocess=False), self._reader(box), {*inputs, box}, outputs)
+            read = self.results.on(partial(box.upload, preprocess=False), self._reader(box), {*inputs, box}, outputs)
+            read.then(None, js=self.results.reveal)
         for trigger in [self._direction.input, self._framing.input]:
             self.results.on(trigger, self._read, inputs, outputs)
         self.results.on(self._image.clear, self._cleared, inputs, outputs)

@@ -46,10 +46,11 @@ def picture(image: Image.Image, longest: int, alt: str) -> str:
     return f'<img src="data:image/jpeg;base64,{encoded}" alt="{text(alt)}">'
 
 
-def card(pick: int, crop: Crop, label: str, inner: str = "", chosen: bool = False, classes: str = "") -> str:
-    """A crop to click on. `inner` is HTML."""
+def card(pick: int, crop: Crop, label: str, inner: str = "", chosen: bool | None = None, classes: str = "") -> str:
+    """A crop to click on. `inner` is HTML. With `chosen` left as None, a click does not mark the card."""
+    pressed = "" if chosen is None else f'aria-pressed="{str(chosen).lower()}"'
     return (
-        f'<button type="button" class="card {classes}" data-pick="{pick}" aria-pressed="{str(chosen).lower()}">'
+        f'<button type="button" class="card {classes}" data-pick="{pick}" {pressed}>'
         f"{picture(unpack(crop.jpeg), 320, label)}{inner}</button>"
     )
 

@@ -66,7 +66,7 @@ class Results:
             [*self.outputs, *outputs],
             api_visibility="private",
             show_progress_on=self.heading,
-            trigger_mode="always_last",
+            trigger_mode="multiple",  # in order, and each with the inputs of its own moment
         )
 
     def show(self, values: Values, make: Callable[[], Listing], progress: Progress) -> Values:

@@ -10,11 +10,11 @@ from core.ui.page import Page
 from core.ui.results import Results, Values
 
 EXAMPLES = (
-    "a man in a red plaid shirt and jeans",
-    "a woman with long blonde hair in a black coat",
-    "someone in a striped t-shirt with a backpack",
-    "a woman in a yellow dress",
-    "a man in a grey hoodie and shorts",
+    "a man in a plaid shirt and jeans",
+    "a blonde woman in a green coat",
+    "striped top and a backpack",
+    "a yellow jacket and white skirt",
+    "grey hoodie and shorts",
 )
 TITLE_LENGTH = 120
 

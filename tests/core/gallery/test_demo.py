@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from core.api import demo_gallery, load_model, search
+from core.api import PasserbyError, add, demo_gallery, load_model, search
 from core.gallery import demo
 from core.paths import ASSETS
 
@@ -51,3 +51,10 @@ def test_the_end_of_a_long_description_counts(shipped):
     for colour in ("green", "purple"):
         hits = search(shipped, f"{filler} It was a woman in a {colour} dress.", top=3)
         assert any(colour in demo.descriptions()[hit.identity][0] for hit in hits)
+
+
+def test_it_cannot_be_changed(shipped, tmp_path):
+    with pytest.raises(PasserbyError, match="cannot be changed"):
+        add(shipped, tmp_path)
+    with pytest.raises(PasserbyError, match="cannot be changed"):
+        shipped.remove(demo.PICTURES)
