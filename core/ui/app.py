@@ -66,7 +66,8 @@ def build(site: Site, loading: Loading, first: str = SHARED) -> gr.Blocks:
         markup.block(CAUTION)
         for outdated in (which.change, model.change, gallery_tab.removed.then):
             outdated(
-                lambda: text_results.blank() | cross_results.blank(),
+                lambda values: text_results.blank(values) | cross_results.blank(values),
+                inputs={text_results.listing, cross_results.listing},
                 outputs=[*text_results.outputs, *cross_results.outputs],
                 api_visibility="private",
                 show_progress="hidden",

@@ -112,11 +112,12 @@ class CrossTab:
             people = find_people(values[self._upload], **{k: v for k, v in choices.items() if v != "auto"})
             people.largest()
         except PasserbyError as error:
-            return self.results.blank(markup.notice(str(error), problem=True)) | {self._asked: None, self._people: ""}
+            said = markup.notice(str(error), problem=True)
+            return self.results.blank(values, said) | {self._asked: None, self._people: ""}
         return self._search(values | {self._asked: Asked(people)}, progress)
 
-    def _cleared(self, _: Values) -> Values:
-        return self.results.blank() | {self._asked: None, self._upload: None, self._people: ""}
+    def _cleared(self, values: Values) -> Values:
+        return self.results.blank(values) | {self._asked: None, self._upload: None, self._people: ""}
 
     def _example(self, values: Values, event: gr.EventData, progress: Progress = gr.Progress()) -> Values:
         crop = self._examples[event.pick]
@@ -129,7 +130,7 @@ class CrossTab:
 
     def _search(self, values: Values, progress: Progress = gr.Progress()) -> Values:
         if not (asked := values[self._asked]):
-            return self.results.blank()
+            return self.results.blank(values)
         page, crops = self._page, asked.people.crops
         crop = crops[asked.chosen]
         title = f"person {asked.chosen + 1} of {asked.people}" if len(crops) > 1 else str(asked.people)

@@ -29,6 +29,7 @@ class Listing:
     entries: Sequence[Entry] = ()
     has_more: bool = False
     chosen: int = 0
+    playing: Entry | None = None  # the entry whose clip is wanted
 
     def extend(self, progress: Progress) -> None:
         wanted = len(self.entries) + self.step

@@ -75,11 +75,11 @@ class Results:
             listing = make()
             listing.extend(progress)
         except PasserbyError as error:
-            return self.blank(markup.notice(str(error), problem=True))
+            return self.blank(values, markup.notice(str(error), problem=True))
         if not listing.entries:
-            return self.blank(listing.heading())
+            return self.blank(values, listing.heading())
         listing.chosen = min(listing.chosen, len(listing.entries) - 1)
-        return self.blank(listing.heading()) | {
+        return self.blank(values, listing.heading()) | {
             self.listing: listing,
             self._grid: listing.grid(),
             self._more: gr.update(visible=listing.has_more),
@@ -88,7 +88,9 @@ class Results:
             self._find: gr.update(visible=True),
         }
 
-    def blank(self, heading: str = "") -> Values:
+    def blank(self, values: Values, heading: str = "") -> Values:
+        if values[self.listing]:
+            values[self.listing].playing = None
         hidden = {part: gr.update(visible=False) for part in (self._more, self._export, self._find)}
         emptied = {self.listing: None, self.heading: heading or self._welcome, self._grid: "", self._detail: ""}
         return hidden | emptied | {self._clip: gr.update(value=None, visible=False)}
@@ -104,6 +106,7 @@ class Results:
     def _choose(self, values: Values, event: gr.EventData) -> tuple[str, Any]:
         listing = self._current(values)
         listing.chosen = event.pick % len(listing.entries)
+        listing.playing = listing.entries[listing.chosen]
         return listing.detail(values[self._page.visitor]), gr.update(value=None, visible=False)
 
     def _find_chosen(self, values: Values, progress: Progress = gr.Progress()) -> Values:
@@ -116,14 +119,15 @@ class Results:
         return self.show(values, lambda: found, progress)
 
     def _play(self, values: Values) -> Any:
-        listing = self._current(values)
-        entry = listing.entries[listing.chosen]
+        listing = values[self.listing]
+        if not (entry := listing and listing.playing):
+            return gr.skip()
         try:
             clip = _clip(entry, values[self._page.visitor])
         except UnreadableFile as error:
             gr.Warning(markup.text(f"Cannot play {entry.origin.file.name}: {error}."))
             clip = None
-        if values[self.listing].entries[listing.chosen] is not entry:  # another was clicked meanwhile
+        if listing.playing is not entry:  # the panel has moved on meanwhile
             return gr.skip()
         return gr.update(value=clip, visible=bool(clip))
 
