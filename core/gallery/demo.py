@@ -11,9 +11,8 @@ import safetensors.numpy
 from filelock import FileLock
 
 from core.gallery.gallery import Gallery
-from core.media.crops import Appearance, Crop, Sensor
+from core.media.crops import Appearance, Box, Crop, Sensor
 from core.media.files import MediaFile, list_files
-from core.media.people import find_people
 from core.media.pictures import load_picture
 from core.media.scanning import Scan
 from core.models import load_model
@@ -45,8 +44,7 @@ def read_crop(file: MediaFile) -> Crop:
     sensor: Any = name.rpartition("-")[0]
     with file.open() as stream:
         image = load_picture(stream).image
-    people = find_people(image, framing="crop", modality="colour" if sensor == "colour" else "infrared")
-    return replace(people.largest(), sensor=sensor, identity=identity)
+    return replace(Crop.cut(image, Box(0, 0, *image.size), sensor), identity=identity)
 
 
 def demo_gallery() -> Gallery:

@@ -9,10 +9,10 @@ from typing import Any
 
 from core.errors import PasserbyError
 from core.gallery.database import FILE, Database
-from core.gallery.records import Entry, Source
+from core.gallery.records import Entry, Source, stored_crop
 from core.gallery.uploads import Uploads
 from core.gallery.vectors import Vectors
-from core.media.crops import Box, Crop, Frame, Modality
+from core.media.crops import Frame, Modality
 from core.media.files import MediaFile, PathLike
 from core.media.scanning import Scan
 
@@ -84,9 +84,8 @@ class Gallery:
     def _entry(self, row: sqlite3.Row) -> Entry:
         frames = self.db.rows("SELECT * FROM frames WHERE id = ?", [row["frame"]])
         frame = next((Frame(f["jpeg"], (f["width"], f["height"]), f["time"]) for f in frames), None)
-        crop = Crop(row["jpeg"], Box(*json.loads(row["box"])), row["sensor"], frame, row["identity"])
         source = self._sources("WHERE id = ?", row["source"])[0]
-        return Entry(row["id"], row["appearance"], crop, source, row["start"], row["end"])
+        return Entry(row["id"], row["appearance"], stored_crop(row, frame), source, row["start"], row["end"])
 
     def browse(self, offset: int, limit: int, sources: Sequence[Source] | None = None) -> list[Entry]:
         """Appearances in the order in which they were added, each by its best crop."""

@@ -1,11 +1,13 @@
 """What a gallery holds, as the rest of the program sees it."""
 
+import json
+import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
 from fnmatch import fnmatch
 from pathlib import Path
 
-from core.media.crops import Box, Crop, Modality
+from core.media.crops import Box, Crop, Frame, Modality
 from core.media.files import MediaFile
 from core.times import local_time
 
@@ -75,3 +77,8 @@ class Entry:
         """When the crop's frame was taken."""
         began = self.origin.timestamp
         return None if began is None else local_time(began + (self.time or 0))
+
+
+def stored_crop(row: sqlite3.Row, frame: Frame | None = None) -> Crop:
+    """From a row of `crops`."""
+    return Crop(row["jpeg"], Box(*json.loads(row["box"])), row["sensor"], frame, row["identity"])

@@ -8,7 +8,8 @@ import faiss
 import numpy as np
 
 from core.gallery.database import Database
-from core.media.crops import Box, Crop, Modality
+from core.gallery.records import stored_crop
+from core.media.crops import Modality
 from core.models.base import Model
 from core.progress import Progress, counted, silent
 
@@ -87,11 +88,11 @@ class Vectors:
         return [row[0] for row in self._db.rows(sql, (after, model.fingerprint))]
 
     def embed(self, model: Model, crop_ids: Sequence[int], progress: Progress = silent) -> None:
-        sql = "SELECT id, jpeg, box, sensor FROM crops WHERE id IN (SELECT value FROM json_each(?))"
+        sql = "SELECT * FROM crops WHERE id IN (SELECT value FROM json_each(?))"
         for done in range(0, len(crop_ids), BATCH):
             progress(done / len(crop_ids), f"Indexing {counted(len(crop_ids), 'crop')} for {model.name}")
             if rows := self._db.rows(sql, [json.dumps(crop_ids[done : done + BATCH])]):
-                crops = [Crop(row["jpeg"], Box(*json.loads(row["box"])), row["sensor"]) for row in rows]
+                crops = [stored_crop(row) for row in rows]
                 self.put(model, [row["id"] for row in rows], model.encode_image(crops))
 
     def put(self, model: Model, crop_ids: Sequence[int], spaces: Mapping[str, np.ndarray]) -> None:

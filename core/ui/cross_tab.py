@@ -10,7 +10,6 @@ from core.errors import PasserbyError
 from core.gallery import demo
 from core.media.crops import Sensor
 from core.media.people import People, find_people
-from core.media.pictures import unpack
 from core.progress import Progress
 from core.ui import markup
 from core.ui.filters import Filters
@@ -18,8 +17,8 @@ from core.ui.listing import Listing, searching
 from core.ui.page import Page
 from core.ui.results import Results, Values
 
-DIRECTIONS = [("Automatic", "auto"), ("Infrared → colour", "infrared"), ("Colour → infrared", "colour")]
-FRAMINGS = [("Automatic", "auto"), ("One person", "crop"), ("A whole frame", "scene")]
+DIRECTIONS = [("Automatic", ""), ("Infrared → colour", "infrared"), ("Colour → infrared", "colour")]
+FRAMINGS = [("Automatic", ""), ("One person", "crop"), ("A whole frame", "scene")]
 EXAMPLE_SENSORS: tuple[Sensor, ...] = ("near-infrared",) * 4 + ("thermal",) * 2 + ("colour",) * 2
 
 # Gradio's picture box pastes only through its button. This hands a picture pasted by keyboard to a hidden file box.
@@ -106,10 +105,10 @@ class CrossTab:
     def _read(self, values: Values, progress: Progress = gr.Progress()) -> Values:
         if not values[self._upload]:
             return self._search(values, progress)
-        choices = {"framing": values[self._framing], "modality": values[self._direction]}
+        framing, modality = values[self._framing] or None, values[self._direction] or None
         try:
             progress(0, "Looking for people")
-            people = find_people(values[self._upload], **{k: v for k, v in choices.items() if v != "auto"})
+            people = find_people(values[self._upload], framing=framing, modality=modality)
             people.largest()
         except PasserbyError as error:
             said = markup.notice(str(error), problem=True)
@@ -144,7 +143,7 @@ class CrossTab:
                 gallery, crop, title + lacking, filters, crop.identity, model=values[page.model], within=within
             )
 
-        shown = markup.boxed(crop.frame, [c.box for c in crops], asked.chosen) if crop.frame else unpack(crop.jpeg)
+        shown = markup.in_frame(crops, asked.chosen)
         query = {self._asked: asked, self._image: shown, self._people: _people_cards(asked)}
         return self.results.show(values, listing, progress) | query
 

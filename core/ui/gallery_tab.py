@@ -19,8 +19,8 @@ from core.ui.page import Page
 from core.ui.results import Results, Values
 from core.ui.visitor import OWN, Visitor
 
-FRAMINGS = [("Automatic", "auto"), ("One person each", "crop"), ("Whole frames", "scene")]
-MODALITIES = [("Automatic", "auto"), ("Colour", "colour"), ("Infrared", "infrared")]
+FRAMINGS = [("Automatic", ""), ("One person each", "crop"), ("Whole frames", "scene")]
+MODALITIES = [("Automatic", ""), ("Colour", "colour"), ("Infrared", "infrared")]
 ROWS = 200  # of the table of files; the filter reaches the rest
 ALL = -1  # what the button that removes every listed file sends in place of a source's id
 
@@ -105,8 +105,7 @@ class GalleryTab:
                 raise Cancelled
             progress(share, doing)
 
-        choices = {"framing": values[self._framing], "modality": values[self._modality]}
-        options = {name: choice for name, choice in choices.items() if choice != "auto"}
+        options: Values = {"framing": values[self._framing] or None, "modality": values[self._modality] or None}
         try:
             gallery = visitor.gallery(OWN)
             report = add(gallery, *paths, uploads=uploads, model=values[page.model], progress=watch, **options)

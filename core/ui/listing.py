@@ -7,7 +7,6 @@ from typing import Any
 from core.gallery import demo
 from core.gallery.gallery import Gallery
 from core.gallery.records import Entry
-from core.media.pictures import unpack
 from core.progress import Progress, counted
 from core.search import Hit, Query, search
 from core.times import calendar, clock, span
@@ -68,7 +67,7 @@ class Listing:
         """The chosen entry in its source frame, with what is known of it."""
         entry = self.entries[self.chosen]
         crop = entry.crop
-        image = markup.boxed(crop.frame, [crop.box]) if crop.frame else unpack(crop.jpeg)
+        image = markup.in_frame([crop])
         facts: dict[str, Any] = {"File": visitor.name(entry.origin.file)}
         if isinstance(entry, Hit):
             facts = {"Hit": f"{entry.rank}, score {entry.score:.3f}"} | facts

@@ -9,7 +9,7 @@ from typing import Any
 import gradio as gr
 from PIL import Image, ImageDraw
 
-from core.media.crops import Box, Crop, Frame
+from core.media.crops import Crop
 from core.media.files import printable
 from core.media.pictures import pack, unpack
 
@@ -59,8 +59,11 @@ def cards(items: Iterable[str], classes: str) -> str:
     return f'<div class="cards {classes}">{"".join(items)}</div>'
 
 
-def boxed(frame: Frame, boxes: Sequence[Box], chosen: int = 0) -> Image.Image:
-    """A frame with these boxes drawn on it, numbered when there are several."""
+def in_frame(crops: Sequence[Crop], chosen: int = 0) -> Image.Image:
+    """The picture that these crops are from, with their boxes drawn on it, numbered when there are several."""
+    if not (frame := crops[chosen].frame):
+        return unpack(crops[chosen].jpeg)
+    boxes = [crop.box for crop in crops]
     image = unpack(frame.jpeg)
     scale, stroke = image.width / frame.size[0], max(2, max(image.size) // 240)
     draw = ImageDraw.Draw(image)
