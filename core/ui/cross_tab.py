@@ -79,7 +79,7 @@ class CrossTab:
             # Gradio's own decoding turns 16-bit pictures white and drops EXIF rotation; take the file as it came.
             read = self.results.on(partial(box.upload, preprocess=False), self._reader(box), {*inputs, box}, outputs)
             read.then(None, js=self.results.reveal)
-        for trigger in [self._direction.input, self._framing.input]:
+        for trigger in [self._direction.change, self._framing.change]:  # `input` fires twice for one choice
             self.results.on(trigger, self._read, inputs, outputs)
         self.results.on(self._image.clear, self._cleared, inputs, outputs)
         self.results.on(examples.select, self._example, inputs, outputs).then(None, js=self.results.reveal)

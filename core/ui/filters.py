@@ -20,7 +20,7 @@ class Filters:
             self.submits = [box.submit for box in self.boxes.values()]
             if offer_modality:
                 self.boxes["within"] = within = gr.Dropdown(CAMERAS, value="", label="Camera", filterable=False)
-                self.submits.append(within.input)
+                self.submits.append(within.change)
         self.inputs = set(self.boxes.values())
 
     def read(self, values: Mapping[Any, Any]) -> dict[str, str]:

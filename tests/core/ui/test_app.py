@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from core import hub
-from core.api import PasserbyError
+from core.api import PasserbyError, find_people
 from core.media import detection
 from tests.toys import rendered, street, write_video
 
@@ -113,6 +113,25 @@ def test_a_picture_can_be_pasted(serve, visit, how):
     else:
         page.get_by_label("Paste from clipboard").click()
     expect(page.locator("#cross-heading")).to_contain_text("Top 10 for an infrared crop")
+
+
+def test_a_choice_reads_the_picture_once_and_leaves_a_later_pick_alone(serve, visit, tmp_path, monkeypatch):
+    readings = []
+    monkeypatch.setattr(
+        "core.ui.cross_tab.find_people",
+        lambda path, **choices: readings.append(choices) or find_people(path, **choices),
+    )
+    street((rendered(BLUE), 60), (rendered(RED), 400)).save(tmp_path / "two.png")
+    page = visit(serve(), "Cross-modality search")
+    heading = page.locator("#cross-heading")
+    page.locator("#query-picture input[type=file]").set_input_files(tmp_path / "two.png")
+    expect(heading).to_contain_text("a colour scene")
+    page.get_by_label("Direction").click()
+    page.get_by_role("option", name="Infrared → colour").click()
+    expect(heading).to_contain_text("an infrared scene")
+    page.locator("#query-people .card").last.click()
+    expect(heading).to_contain_text("person 2 of")
+    assert [choices["modality"] for choices in readings] == [None, "infrared"]
 
 
 def test_add_play_and_remove(serve, visit, tmp_path):
