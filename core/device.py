@@ -1,5 +1,7 @@
 """Which processor and number format the models run on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 import torch
@@ -18,3 +20,10 @@ def compute_dtype() -> torch.dtype:
     else:
         native = torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32
+
+
+@contextmanager
+def inference() -> Iterator[None]:
+    """Run a float32 network in the compute format, with no gradients."""
+    with torch.inference_mode(), torch.autocast(device().type, torch.bfloat16, compute_dtype() == torch.bfloat16):
+        yield

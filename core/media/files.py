@@ -129,7 +129,7 @@ def list_files(paths: Iterable[PathLike]) -> Iterator[Listing]:
                 listing.unreadable.append((file, cause(error)))
                 return
             for name in sorted(set(archive.namelist())):
-                if not name.endswith("/") and not any(map(_hidden, PurePosixPath(name).parts)):
+                if not name.endswith("/") and not any(map(hidden, PurePosixPath(name).parts)):
                     take(MediaFile(file.path, name, archive), named=False)
 
         def refused(error: OSError) -> None:
@@ -141,13 +141,13 @@ def list_files(paths: Iterable[PathLike]) -> Iterator[Listing]:
                 continue
             for folder, folders, names in os.walk(file.path, onerror=refused, followlinks=True):
                 walked.add(Path(folder).resolve())
-                folders[:] = sorted(n for n in folders if not _hidden(n) and Path(folder, n).resolve() not in walked)
-                for name in sorted(name for name in names if not _hidden(name)):
+                folders[:] = sorted(n for n in folders if not hidden(n) and Path(folder, n).resolve() not in walked)
+                for name in sorted(name for name in names if not hidden(name)):
                     take(MediaFile(Path(folder, name)), named=False)
         yield listing
 
 
-def _hidden(name: str) -> bool:
+def hidden(name: str) -> bool:
     return (name.startswith(".") and name != "..") or name == "__MACOSX"
 
 

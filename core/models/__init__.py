@@ -6,11 +6,12 @@ from pathlib import Path
 from core.errors import PasserbyError
 from core.media.files import PathLike
 from core.models.base import Model
-from core.models.checkpoint import WEIGHTS, locate, read_checkpoint
+from core.models.checkpoint import CARD, WEIGHTS, locate, read_checkpoint
 from core.models.general.model import General
+from core.models.joint_modality.model import JointModality
 
 DEFAULT = "general"
-ARCHITECTURES: dict[str, type[Model]] = {"general": General}
+ARCHITECTURES: dict[str, type[Model]] = {"general": General, "joint-modality": JointModality}
 
 ModelLike = Model | PathLike
 
@@ -20,7 +21,8 @@ def load_model(model: ModelLike = DEFAULT) -> Model:
     if isinstance(model, Model):
         return model
     folder = locate(str(model))
-    return _load(folder, str(model), tuple(file.stat().st_mtime_ns for file in folder.glob(WEIGHTS)))
+    written = tuple(file.stat().st_mtime_ns for name in (CARD, WEIGHTS) for file in folder.glob(name))
+    return _load(folder, str(model), written)
 
 
 @lru_cache(maxsize=8)

@@ -13,6 +13,7 @@ import safetensors.numpy
 from core import hub
 from core.errors import PasserbyError
 from core.paths import CHECKPOINTS
+from core.saving import replacing
 
 FORMAT = 1
 CARD, WEIGHTS = "card.json", "model.safetensors"
@@ -27,10 +28,13 @@ class Checkpoint:
     fingerprint: str
 
 
+def shipped() -> list[str]:
+    return sorted(card.parent.name for card in CHECKPOINTS.glob(f"*/{CARD}"))
+
+
 def locate(name: str) -> Path:
     """The folder of a shipped model, a folder on disk or a Hub repository, tried in that order."""
-    shipped = sorted(card.parent.name for card in CHECKPOINTS.glob(f"*/{CARD}"))
-    if name in shipped:
+    if name in shipped():
         return CHECKPOINTS / name
     if (folder := Path(name).expanduser()).is_dir():
         return folder.resolve()
@@ -40,7 +44,7 @@ def locate(name: str) -> Path:
         except PasserbyError as error:
             raise PasserbyError(f"There is no folder {name}. {error}") from error
     raise PasserbyError(
-        f"There is no model {name!r}. Name {', '.join(shipped)}, a checkpoint folder or a Hub repository."
+        f"There is no model {name!r}. Name {', '.join(shipped())}, a checkpoint folder or a Hub repository."
     )
 
 
@@ -59,5 +63,11 @@ def read_checkpoint(folder: Path, name: str) -> Checkpoint:
 
 def write_checkpoint(folder: Path, card: dict[str, Any], tensors: dict[str, np.ndarray]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / WEIGHTS).write_bytes(safetensors.numpy.save({k: np.ascontiguousarray(v) for k, v in tensors.items()}))
-    (folder / CARD).write_text(json.dumps({"format": FORMAT, **card}, indent=2) + "\n")
+    with replacing(folder / WEIGHTS) as file:
+        file.write(safetensors.numpy.save({key: np.asarray(tensor, order="C") for key, tensor in tensors.items()}))
+    write_card(folder, card)
+
+
+def write_card(folder: Path, card: dict[str, Any]) -> None:
+    with replacing(folder / CARD) as file:
+        file.write(json.dumps({"format": FORMAT, **card}, indent=2).encode() + b"\n")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -37,8 +38,25 @@ class Siglip:
 
     def embed_pictures(self, pictures: Sequence[Image.Image]) -> np.ndarray:
         """(N, 768) unit vectors."""
-        pixels = np.stack([letterbox(picture) for picture in pictures]) / np.float32(127.5) - 1  # (N, 224, 224, 3)
-        return _pooled(self._vision(), pixels.transpose(0, 3, 1, 2))
+        return _pooled(self._vision(), _pixels(pictures))
+
+    def embed_without_patches(self, picture: Image.Image) -> tuple[np.ndarray, np.ndarray]:
+        """The picture's vector, and (rows, columns, 768) of those that pooling gives with one of its patches hidden."""
+        import torch
+
+        tower = self._vision()
+        head, grid = getattr(tower, "vision_model", tower).head, SIDE // tower.config.patch_size
+        # The patches that lie on the picture, and not on the letterbox.
+        margins = [int(grid * (1 - side / max(picture.size)) / 2) for side in picture.size]
+        patches = torch.arange(grid**2).view(grid, grid)[margins[1] : grid - margins[1], margins[0] : grid - margins[0]]
+        hidden = torch.cat([torch.tensor([-1]), patches.flatten()])[:, None] == torch.arange(grid**2)
+        with torch.inference_mode():
+            tokens = tower(torch.from_numpy(_pixels([picture])).to(tower.device, tower.dtype)).last_hidden_state.float()
+            head = deepcopy(head).float()  # one patch changes the vector by less than bfloat16 resolves
+            probes = head.probe.expand(1, len(hidden), -1)
+            pooled = head.attention(probes, tokens, tokens, attn_mask=hidden.to(tower.device))[0][0]
+            vectors = unit((pooled + head.mlp(head.layernorm(pooled))).cpu().numpy())
+        return vectors[0], vectors[1:].reshape(*patches.shape, -1)
 
     def embed_texts(self, texts: Sequence[str]) -> np.ndarray:
         """(N, 768) unit vectors. A text too long for the tower is the mean of its pieces, weighted by their lengths."""
@@ -56,6 +74,11 @@ def letterbox(picture: Image.Image) -> np.ndarray:
     scale = SIDE / max(picture.size)
     size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
     return np.asarray(ImageOps.pad(picture.resize(size, Image.Resampling.BICUBIC), (SIDE, SIDE), color=GREY))
+
+
+def _pixels(pictures: Sequence[Image.Image]) -> np.ndarray:
+    """(N, 3, 224, 224) in [-1, 1]."""
+    return (np.stack([letterbox(picture) for picture in pictures]) / np.float32(127.5) - 1).transpose(0, 3, 1, 2)
 
 
 def pieces(text: str, tokenize: Callable[[str], list[int]], breaks: Sequence[str] = BREAKS) -> list[list[int]]:
