@@ -1,18 +1,54 @@
 """The command line: `python -m train COMMAND`.
 
-Each command has one function that declares it and one that runs it. Only the second imports anything slow, so that
-`--help` answers at once.
+This file only declares the commands, and imports nothing slow, so that `--help` answers at once. `commands.py` runs
+them.
 """
 
 import argparse
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
+from core.errors import PasserbyError
 from train.render import RenderError
 from train.render.splits import FIRST_NUMBERS
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
+DATA = "SYSU-MM01, RegDB or LLCM as released, or a folder of people"
+
+
+def add_training(commands: argparse._SubParsersAction, name: str, summary: str) -> None:
+    parser = commands.add_parser(name, help=summary)
+    recipes = ", ".join(sorted(path.stem for path in Path(__file__).with_name("recipes").glob("*.toml")))
+    parser.add_argument("recipe", metavar="RECIPE", help=f"{recipes}, or a TOML file")
+    parser.add_argument("--data", type=Path, required=True, metavar="DIR", help=DATA)
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the checkpoint and the curves")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting; repeats")
+    parser.add_argument("--resume", action="store_true", help="go on from the last save in --out")
+
+
+def add_evaluate(commands: argparse._SubParsersAction) -> None:
+    parser = commands.add_parser("evaluate", help="score a model: CMC, mAP and mINP")
+    parser.add_argument("model", metavar="MODEL", help="a model's name, a checkpoint folder or a Hub repository")
+    parser.add_argument("--data", type=Path, required=True, metavar="DIR", help=DATA)
+    parser.add_argument("--split", choices=list(FIRST_NUMBERS), default="test", help="default: test")
+    parser.add_argument("--task", choices=["text", "infrared"], help="default: the model's own")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--save", type=Path, metavar="DIR", help="write embeddings and rankings there")
+    parser.add_argument("--record", action="store_true", help="add the scores to the model's card, for the Models tab")
+    protocol = parser.add_argument_group("protocol options", "The first choice is the default.")
+    protocol.add_argument("--direction", choices=["infrared-to-visible", "visible-to-infrared"])
+    protocol.add_argument("--search", choices=["all", "indoor"], help="SYSU-MM01")
+    protocol.add_argument("--shots", choices=["single", "multi"], help="SYSU-MM01")
+    protocol.add_argument("--trial", type=int, choices=range(1, 11), metavar="{1..10}", help="RegDB")
+    protocol.add_argument("--sensor", choices=["near-infrared", "thermal"], help="a folder of people; default: both")
+
+
+def add_curves(commands: argparse._SubParsersAction) -> None:
+    parser = commands.add_parser("curves", help="draw the curves of several runs in one picture")
+    parser.add_argument("runs", nargs="+", metavar="RUN", help="a folder that fit wrote")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the PNG to write")
 
 
 def add_render(commands: argparse._SubParsersAction) -> None:
@@ -28,23 +64,20 @@ def add_render(commands: argparse._SubParsersAction) -> None:
     parser.add_argument("--first", type=int, metavar="NUMBER", help=f"the first person's number (default: {defaults})")
     parser.add_argument("--split", choices=list(FIRST_NUMBERS), default="train", help="default: train")
     parser.add_argument("--style", choices=["basic"], default="basic", help="the range of clothes (default: basic)")
-    parser.set_defaults(run=run_render)
-
-
-def run_render(args: argparse.Namespace) -> None:
-    from train.render.folder import render_folder
-
-    render_folder(args.out, args.people, args.first, args.split)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m train", description="Make and score Passerby's models and data.")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
+    add_training(commands, "fit", "train a model")
+    add_evaluate(commands)
+    add_training(commands, "trials", "train and score RegDB's ten trials")
+    add_curves(commands)
     add_render(commands)
     args = parser.parse_args(argv)
     try:
-        args.run(args)
-    except (RenderError, OSError) as error:
+        getattr(import_module("train.commands"), args.command)(args)
+    except (PasserbyError, RenderError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

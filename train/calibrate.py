@@ -78,6 +78,7 @@ def main() -> None:
         "base": BASE,
         "preprocessing": PREPROCESSING,
         "training_data": f"{people} rendered people ({len(features)} pictures) and {BANK} made-up descriptions",
+        "trained_on": {"rendered": True},
         "command": f"python -m train render DATA --people {people} && python -m train.calibrate DATA OUT",
     }
     tensors = {"bank": bank, "usual_scores": usual_scores, "means": means, "projection": projection}

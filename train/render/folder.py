@@ -2,16 +2,18 @@
 
 OUT/SPLIT/SENSOR/IDENTITY/N.jpg
 OUT/SPLIT/descriptions.json        {"IDENTITY": ["A woman with ...", ...], ...}
+OUT/SPLIT/rendered.json            {"IDENTITY": "basic", ...}, which tells a checkpoint's card that nobody here is real
 """
 
-import io
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 from tqdm import tqdm
 
+from core.saving import replacing
+from train.data.folder import DESCRIPTIONS, RENDERED
 from train.render import RenderError
 from train.render.describe import describe
 from train.render.person import Person, invent
@@ -31,7 +33,8 @@ def render_folder(out: Path, people: int, first: int | None = None, split: str =
     """Draw `people` people from number `first` on. Whatever is already there is kept, so a rerun resumes."""
     numbers = choose_numbers(out, split, people, first)
     folder = out / split
-    _read_descriptions(folder)  # a damaged file should stop the run now, not at the first save
+    for name in (DESCRIPTIONS, RENDERED):
+        _read(folder / name)  # a damaged file should stop the run now, not at the first save
 
     from train.render.renderer import Renderer  # late, so that bad arguments are reported even without the extra
 
@@ -44,10 +47,10 @@ def render_folder(out: Path, people: int, first: int | None = None, split: str =
             _draw_missing_pictures(renderer, person, folder)
             finished.append(person)
             if len(finished) == PEOPLE_PER_SAVE:
-                _add_descriptions(folder, finished)
+                _record(folder, finished)
                 finished.clear()
     finally:
-        _add_descriptions(folder, finished)
+        _record(folder, finished)
 
 
 def _draw_missing_pictures(renderer: "Renderer", person: Person, folder: Path) -> None:
@@ -57,35 +60,27 @@ def _draw_missing_pictures(renderer: "Renderer", person: Person, folder: Path) -
         for n in range(count):
             path = pictures / f"{n}.jpg"
             if not path.exists():
-                packed = io.BytesIO()
-                renderer.shoot(person, sensor, n).save(packed, "JPEG", quality=JPEG_QUALITY)
-                _write_whole(path, packed.getvalue())
+                with replacing(path, durable=False) as file:
+                    renderer.shoot(person, sensor, n).save(file, "JPEG", quality=JPEG_QUALITY)
 
 
-def _read_descriptions(folder: Path) -> dict[str, list[str]]:
-    path = folder / "descriptions.json"
+def _read(path: Path) -> dict[str, Any]:
     if not path.exists():
         return {}
     try:
-        descriptions = json.loads(path.read_bytes())
+        entries = json.loads(path.read_bytes())
     except ValueError:
-        descriptions = None
-    if not isinstance(descriptions, dict):
+        entries = None
+    if not isinstance(entries, dict):
         raise RenderError(f"{path} is not a JSON object. Delete it, and rerun each range to write it again.")
-    return descriptions
+    return entries
 
 
-def _add_descriptions(folder: Path, people: list[Person]) -> None:
+def _record(folder: Path, people: list[Person]) -> None:
     """Merge under a lock, so that several runs can draw different ranges into one split at once."""
+    described = {str(person.number): [describe(person, n) for n in range(DESCRIPTIONS_PER_PERSON)] for person in people}
     with FileLock(folder / ".descriptions.lock"):
-        descriptions = _read_descriptions(folder)
-        for person in people:
-            descriptions.setdefault(str(person.number), [describe(person, n) for n in range(DESCRIPTIONS_PER_PERSON)])
-        _write_whole(folder / "descriptions.json", json.dumps(descriptions, indent=1).encode())
-
-
-def _write_whole(path: Path, content: bytes) -> None:
-    """An interrupted run must not leave half a file, which the next run would take for finished."""
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
+        for name, new in ((DESCRIPTIONS, described), (RENDERED, dict.fromkeys(described, "basic"))):
+            kept = _read(folder / name)
+            with replacing(folder / name) as file:
+                file.write(json.dumps(kept | new | kept, indent=1).encode())

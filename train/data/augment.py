@@ -1,0 +1,25 @@
+"""Random changes to a training picture, (3, H, W) bytes. All draw from torch's generator."""
+
+import torch
+from torch import Tensor
+from torchvision.transforms import v2
+
+from core.models.resnet import MEAN
+
+
+def augmentation(size: tuple[int, int], padding: int, channels: bool, erasing: float) -> v2.Compose:
+    mean_colour = [255 * value for value in MEAN]
+    changes = [
+        v2.RandomCrop(size, padding),
+        v2.RandomHorizontalFlip(),
+        v2.RandomErasing(erasing, scale=(0.02, 0.4), value=mean_colour),  # Zhong et al., 2020
+    ]
+    return v2.Compose([exchange_channels, *changes] if channels else changes)
+
+
+def exchange_channels(picture: Tensor) -> Tensor:
+    """Channel augmentation (Ye et al., 2021): red, green, blue or grey in all three channels, or no change."""
+    choice = int(torch.randint(8, ()))
+    if choice < 3:
+        return picture[choice].expand_as(picture)
+    return v2.functional.rgb_to_grayscale(picture, 3) if choice == 3 else picture

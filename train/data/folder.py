@@ -1,0 +1,73 @@
+"""One's own people, and what `render` writes.
+
+{train,val,test}/{colour,near-infrared,thermal,infrared}/IDENTITY/PICTURE
+{train,val,test}/descriptions.json     optional: {"IDENTITY": ["A woman with ...", ...], ...}
+"""
+
+import json
+from typing import Any, get_args
+
+from core.errors import PasserbyError
+from core.media.crops import Sensor
+from core.media.files import hidden
+from train.data.base import DataSet, Description, Options, Protocol, Sample, Training, directed, pictures_in
+
+SPLITS = ("train", "val", "test")
+SENSORS: tuple[Sensor, ...] = get_args(Sensor)
+DESCRIPTIONS, RENDERED = "descriptions.json", "rendered.json"
+
+
+class Folder(DataSet):
+    name = "a folder of people"
+    layout = (
+        f"SPLIT/SENSOR/IDENTITY/*.jpg, with SPLIT one of {', '.join(SPLITS)} and SENSOR one of {', '.join(SENSORS)}"
+    )
+    marks = tuple(f"{split}/{sensor}" for split in SPLITS for sensor in SENSORS)
+    options = ("direction", "sensor")
+    tasks = ("infrared", "text")
+
+    def _samples(self, split: str) -> list[Sample]:
+        for folder in (self.root / split).glob("*"):
+            if folder.is_dir() and folder.name not in SENSORS and not hidden(folder.name):  # or it would go unread
+                raise PasserbyError(f"{folder} is not named after a sensor: {', '.join(SENSORS)}.")
+        return [
+            Sample(path, person.name, sensor)
+            for sensor in SENSORS
+            for person in sorted((self.root / split / sensor).glob("*"))
+            if not hidden(person.name)
+            for path in pictures_in(person)
+        ]
+
+    def _by_identity(self, name: str) -> dict[str, Any]:
+        try:
+            return {**json.loads(self.text(name))}
+        except (ValueError, TypeError) as error:
+            raise PasserbyError(f"{self.root / name} is not a JSON object with an entry a person ({error}).") from None
+
+    def _rendered(self, split: str, samples: list[Sample]) -> bool:
+        drawn = self._by_identity(f"{split}/{RENDERED}") if (self.root / split / RENDERED).exists() else {}
+        return all(sample.identity in drawn for sample in samples)
+
+    def _descriptions(self, split: str) -> list[Description]:
+        name = f"{split}/{DESCRIPTIONS}"
+        entries = self._by_identity(name)
+        if not all(isinstance(texts, list) and all(isinstance(t, str) for t in texts) for texts in entries.values()):
+            raise PasserbyError(f"{self.root / name} should give each person a list of descriptions.")
+        return [Description(text, identity) for identity in sorted(entries) for text in entries[identity]]
+
+    def training(self, trial: int, hold_out: bool) -> Training:
+        samples = self._samples("train")
+        validation = self.protocol("infrared", "val", Options()) if (self.root / "val").is_dir() else None
+        return Training(samples, ["train"], validation, rendered=self._rendered("train", samples))
+
+    def _protocol(self, task: str, split: str, options: Options) -> Protocol:
+        samples = [s for s in self._samples(split) if not s.infrared or options.sensor in (None, s.sensor)]
+        people = len({sample.identity for sample in samples})
+        name = f"{people:,} {'rendered ' * self._rendered(split, samples)}people, {split} split"
+        if task == "text":
+            if options != Options():
+                raise PasserbyError("--direction and --sensor belong to --task infrared.")
+            colour = [sample for sample in samples if not sample.infrared]
+            return Protocol(f"{name}, description to visible", self._descriptions(split), [colour])
+        direction, queries, gallery = directed(options.direction, samples)
+        return Protocol(f"{name}, {direction.replace('infrared', options.sensor or 'infrared')}", queries, [gallery])

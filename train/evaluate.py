@@ -1,0 +1,108 @@
+"""Scoring a model under a protocol, through the same encoders that search uses."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from core.errors import PasserbyError
+from core.media.crops import Box, Crop
+from core.models.base import Model
+from train.data.base import DataSet, Description, Options, Protocol, Sample
+from train.scoring import Scores, ranking, score
+
+BATCH = 32
+
+
+def choose_protocol(model: Model, data: DataSet, task: str | None, split: str, options: Options) -> Protocol:
+    """Refuses what would leak training people into a score."""
+    able = [name for name, space in (("text", model.text_space), ("infrared", model.picture_space)) if space]
+    if task and task not in able:
+        raise PasserbyError(f"The model {model.name} has no {task} task.")
+    if not task:
+        task = next((name for name in able if name in data.tasks), able[0])
+    trained = model.card.get("trained_on", {})
+    if trained.get("data_set") == data.name and trained.get("trial") not in (None, options.trial or 1):
+        raise PasserbyError(
+            f"{model.name} was trained on trial {trained['trial']}, whose training people are in other trials' test "
+            f"splits. Score it with --trial {trained['trial']}."
+        )
+    return data.protocol(task, split, options)
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """A protocol's vectors. A picture that is in several trials is embedded once."""
+
+    protocol: Protocol
+    queries: np.ndarray  # (Q, width)
+    pictures: list[Sample]
+    vectors: np.ndarray  # (len(pictures), width)
+
+    @classmethod
+    def by(cls, model: Model, protocol: Protocol) -> "Embedded":
+        space = model.text_space if isinstance(protocol.queries[0], Description) else model.picture_space
+        pictures = list(dict.fromkeys(sample for gallery in protocol.galleries for sample in gallery))
+        with tqdm(total=len(protocol.queries) + len(pictures), desc="Embedding", leave=False, disable=None) as bar:
+            queries, vectors = (_embed(model, str(space), items, bar) for items in (protocol.queries, pictures))
+        return cls(protocol, queries, pictures, vectors)
+
+    def rankings(self) -> Iterator[np.ndarray]:
+        """For each trial, (Q, G): rows of `pictures`, best first, then -1 for each that the protocol ignores."""
+        similarity = self.queries @ self.vectors.T
+        asked, labels = self._labels()
+        row = {sample: i for i, sample in enumerate(self.pictures)}
+        for gallery in self.protocol.galleries:
+            rows = np.array([row[sample] for sample in gallery], np.int32)
+            ignored = np.zeros((len(asked), len(rows)), bool)
+            if self.protocol.ignored:
+                cameras = [np.array([item.camera for item in items]) for items in (self.protocol.queries, gallery)]
+                ignored |= self.protocol.ignored(cameras[0][:, None], cameras[1], asked[:, None] == labels[rows])
+            yield np.append(rows, np.int32(-1))[ranking(similarity[:, rows], ignored)]
+
+    def scores(self) -> Scores:
+        asked, labels = self._labels()
+        return Scores.mean([score(order, asked, labels, self.protocol.by_identity) for order in self.rankings()])
+
+    def _labels(self) -> list[np.ndarray]:
+        """Of the queries, and of the pictures."""
+        identities = [item.identity for items in (self.protocol.queries, self.pictures) for item in items]
+        return np.split(np.unique(identities, return_inverse=True)[1], [len(self.queries)])
+
+    def save(self, folder: Path, root: Path) -> None:
+        """docs/training.md describes the files."""
+
+        def facts(item: Sample | Description) -> dict[str, Any]:
+            if isinstance(item, Description):
+                return {"text": item.text, "identity": item.identity}
+            path = item.path.relative_to(root) if item.path.is_relative_to(root) else item.path
+            return {"path": path.as_posix(), "identity": item.identity, "sensor": item.sensor, "camera": item.camera}
+
+        items = {"queries": list(map(facts, self.protocol.queries)), "gallery": list(map(facts, self.pictures))}
+        (folder / "items.json").write_text(json.dumps(items, indent=1))
+        np.savez(folder / "embeddings.npz", queries=self.queries, gallery=self.vectors)
+        np.save(folder / "rankings.npy", np.stack(list(self.rankings())))
+
+
+def _embed(model: Model, space: str, items: Sequence[Any], bar: tqdm) -> np.ndarray:
+    parts = []
+    for at in range(0, len(items), BATCH):
+        batch = items[at : at + BATCH]
+        if isinstance(batch[0], Description):
+            parts.append(model.encode_text([item.text for item in batch]))
+        else:
+            parts.append(model.encode_image([_crop(sample) for sample in batch])[space])
+        bar.update(len(batch))
+    vectors = np.vstack(parts)
+    if not np.isfinite(vectors).all():
+        raise PasserbyError(f"The model {model.name} gives vectors that are not numbers.")
+    return vectors
+
+
+def _crop(sample: Sample) -> Crop:
+    image = sample.load()
+    return Crop.cut(image, Box(0, 0, *image.size), sample.sensor)

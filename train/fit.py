@@ -1,0 +1,208 @@
+"""The training loop that every model shares."""
+
+import hashlib
+import math
+import os
+import sys
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from torch.utils.data import DataLoader
+from tqdm import tqdm
+
+from core.device import device
+from core.errors import PasserbyError
+from core.models import ARCHITECTURES
+from core.models.checkpoint import Checkpoint, write_card, write_checkpoint
+from train import run
+from train.data.base import DataSet, Sample
+from train.distributed import from_first, processes, rank
+from train.evaluate import Embedded
+from train.learners import LEARNERS
+from train.learners.base import Learner
+from train.recipe import Recipe
+from train.seeds import seed_torch
+from train.stepper import Stepper
+
+COLLAPSE_STEPS, COLLAPSE_TOLERANCE = 50, 0.002  # a living loss differs by far more from one batch to the next
+SUSPECT_STEPS = 3  # after so many, nothing is saved until the loss moves again
+
+
+def fit(recipe: Recipe, data_set: DataSet, out: Path, resume: bool = False, command: str = "") -> None:
+    """Train into `out`. Under torchrun every process calls this, and only the first touches `out`."""
+    with ExitStack() as stack:
+        if rank() == 0:
+            stack.enter_context(run.claimed(out))
+        Fit(recipe, data_set, out, command).run(resume)
+
+
+def loader(learner: Learner, steps: range) -> DataLoader:
+    """This process's share of the batches of these steps."""
+    share = learner.batches.rows // processes()
+    rows, cuda = range(rank() * share, (rank() + 1) * share), device().type == "cuda"
+    usual = min(8, (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))) if cuda else 0
+    return DataLoader(
+        learner.batches,  # type: ignore[arg-type]
+        batch_size=None,
+        sampler=[(step, rows) for step in steps],
+        num_workers=usual if learner.recipe.workers is None else learner.recipe.workers,
+        pin_memory=cuda,
+    )
+
+
+class Fit:
+    def __init__(self, recipe: Recipe, data_set: DataSet, out: Path, command: str) -> None:
+        self.recipe, self.data_set, self.out, self.command = recipe, data_set, out, command
+        self.data = data_set.training(recipe.trial, recipe.hold_out)
+        if not self.data.samples:
+            raise data_set.lacks("pictures in its train split")
+        self.steps: list[dict[str, float]] = []  # the losses of each step
+        self.epochs: list[dict[str, float]] = []  # their means, and the validation scores
+        self.card: dict[str, Any] = {}  # of the weights kept so far
+
+    def run(self, resume: bool) -> None:
+        recipe, first = self.recipe, rank() == 0
+        self.identity = {"settings": recipe.model_dump(mode="json"), "data": self._digest()}
+        state = from_first(run.read_state(self.out, resume, **self.identity) if first else None)  # type: ignore[arg-type]
+        seed_torch(recipe.seed, "weights")
+        self.learner = LEARNERS[recipe.model](recipe, self.data)
+        batches = self.learner.batches
+        if batches.rows % processes():
+            raise PasserbyError(f"A batch's {batches.rows} rows cannot be shared evenly by {processes()} processes.")
+        self.per_epoch = recipe.steps_per_epoch or batches.steps_per_epoch
+        self.stepper = Stepper(self.learner, self.per_epoch)
+        if state:
+            self.stepper.load_state_dict(state.pop("stepper"))
+            self.steps, self.epochs, self.card = state["steps"], state["epochs"], state["card"]
+        elif first:
+            self._check_pictures()
+            self._save()  # from here on, the folder is known for this run's
+        self._say(f"Training on {self._training_data()}, on {self.stepper.hardware()}. {batches.note}".strip())
+
+        total, saved = recipe.epochs * self.per_epoch, time.monotonic()
+        quiet = {"mininterval": 0.1 if sys.stderr.isatty() else 30}  # a log file needs no more
+        with tqdm(total=total, initial=len(self.steps), unit="step", disable=not first, smoothing=0.02, **quiet) as bar:
+            for step, batch in enumerate(loader(self.learner, range(len(self.steps), total)), len(self.steps)):
+                self.steps.append(self.stepper.step(step, batch))
+                self._stop_if_broken()
+                bar.set_description(f"Epoch {step // self.per_epoch + 1}/{recipe.epochs}", refresh=False)
+                bar.set_postfix(loss=f"{self.steps[-1]['loss']:.3f}", refresh=False)
+                bar.update()
+                if not first:
+                    continue
+                sound = self._stuck()[0] < SUSPECT_STEPS
+                if ended := (step + 1) % self.per_epoch == 0:
+                    self._end_epoch(sound)
+                if sound and (ended or time.monotonic() - saved > 60 * recipe.save_minutes):
+                    self._save()
+                    saved = time.monotonic()
+        if first:
+            chosen = "the best on the validation split" if self.data.validation else "the last; there is no validation"
+            self._say(f"{self.out} holds the weights of epoch {self.card['epoch']}: {chosen}.")
+
+    def _pictures(self) -> list[Sample]:
+        validation = self.data.validation
+        scored: Sequence[Any] = [validation.queries, *validation.galleries] if validation else []
+        return [*self.data.samples, *dict.fromkeys(s for part in scored for s in part if isinstance(s, Sample))]
+
+    def _digest(self) -> str:
+        """Of names and not of places, so that a data set may move between a kill and its resumption."""
+        names = [(sample.path.name, sample.identity, sample.sensor) for sample in self._pictures()]
+        return hashlib.sha256(ascii(names).encode()).hexdigest()
+
+    def _check_pictures(self) -> None:
+        """A damaged file should stop the run now, not hours in."""
+        pictures = self._pictures()
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            sizes = pool.map(lambda sample: sample.load().size, pictures)
+            list(tqdm(sizes, "Checking pictures", len(pictures), leave=False, disable=None))
+
+    def _stuck(self) -> tuple[int, str]:
+        """For how many steps a loss has had its collapsed value, and which."""
+        runs = [(0, "")]
+        for name, value in self.learner.collapsed.items():
+            alive = [abs(row[name] - value) > COLLAPSE_TOLERANCE for row in reversed(self.steps[-COLLAPSE_STEPS:])]
+            runs.append(([*alive, True].index(True), name))
+        return max(runs)
+
+    def _stop_if_broken(self) -> None:
+        """Every process has the same losses, so all stop together."""
+        if not math.isfinite(self.steps[-1]["loss"]):
+            raise self._stop("the loss is not a number")
+        steps, name = self._stuck()
+        if steps >= COLLAPSE_STEPS or (
+            steps >= SUSPECT_STEPS and len(self.steps) == self.recipe.epochs * self.per_epoch
+        ):
+            value = self.learner.collapsed[name]
+            raise self._stop(f"the {name} loss has collapsed to {value:.3f}, so all pictures look alike to the model")
+
+    def _stop(self, cause: str) -> PasserbyError:
+        kept = f"{self.out} keeps the weights of epoch {self.card['epoch']}" if self.card else "No weights had been kept yet"
+        return PasserbyError(f"Stopped at step {len(self.steps)}: {cause}. {kept}. Start anew with a lower rate.")
+
+    def _end_epoch(self, sound: bool) -> None:
+        epoch, steps = len(self.epochs) + 1, self.steps[-self.per_epoch :]
+        row = {"epoch": epoch} | {key: round(fmean(s[key] for s in steps), 5) for key in steps[0] if key != "step"}
+        self.epochs.append(row)
+        if sound and (
+            not self.data.validation or epoch % self.recipe.validate_every == 0 or epoch == self.recipe.epochs
+        ):
+            self._keep_if_best(row)
+        if self.card:
+            write_card(self.out, self.card | {"curves": self.epochs})
+        run.write_curves(self.out, self.steps, self.epochs)
+        shown = ("loss", "rank1", "mAP")
+        self._say(f"Epoch {epoch}: " + ", ".join(f"{key} {row[key]:.2f}" for key in shown if key in row))
+
+    def _keep_if_best(self, row: dict[str, float]) -> None:
+        """Validation scores the weights as they will be stored, through the model that search will load."""
+        card, tensors = self.learner.checkpoint()
+        if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
+            raise self._stop("the weights are not numbers")
+        data = self.data
+        card |= {
+            "training_data": self._training_data(),
+            "trained_on": {"data_set": self.data_set.name, "splits": data.splits, "trial": data.trial}
+            | {"rendered": data.rendered},
+            "command": self.command,
+            "recipe": self.identity["settings"],
+            "epoch": row["epoch"],
+            "scores": [],
+        }
+        if data.validation:
+            model = ARCHITECTURES[card["architecture"]](Checkpoint(f"of epoch {row['epoch']}", card, tensors, ""))
+            scores = Embedded.by(model, data.validation).scores()
+            row |= scores.percentages()
+            card["scores"] = [scores.for_card(data.validation.name)]
+            if self.card and _merit(card) < _merit(self.card):
+                return
+        write_checkpoint(self.out, card, tensors)
+        self.card = card
+
+    def _save(self) -> None:
+        """Comes after all else that an epoch writes, so a kill in between only has that written again."""
+        if not all(tensor.isfinite().all() for tensor in self.learner.state_dict().values()):
+            raise self._stop("the weights are not numbers")
+        progress = {"steps": self.steps, "epochs": self.epochs, "card": self.card}
+        run.write_state(self.out, self.identity | progress | {"stepper": self.stepper.state_dict()})
+
+    def _training_data(self) -> str:
+        batches, data = self.learner.batches, self.data
+        people = f"{batches.people:,} {'rendered ' * data.rendered}people ({batches.pictures:,} pictures)"
+        return (
+            people if data.rendered else f"{people} of {self.data_set.name}{f', trial {data.trial}' * bool(data.trial)}"
+        )
+
+    def _say(self, line: str) -> None:
+        if rank() == 0:
+            tqdm.write(line, sys.stderr)
+
+
+def _merit(card: dict[str, Any]) -> tuple[float, float]:
+    return card["scores"][0]["rank1"], card["scores"][0]["mAP"]
