@@ -143,7 +143,11 @@ class Fit:
             raise self._stop(f"the {name} loss has collapsed to {value:.3f}, so all pictures look alike to the model")
 
     def _stop(self, cause: str) -> PasserbyError:
-        kept = f"{self.out} keeps the weights of epoch {self.card['epoch']}" if self.card else "No weights had been kept yet"
+        kept = (
+            f"{self.out} keeps the weights of epoch {self.card['epoch']}"
+            if self.card
+            else "No weights had been kept yet"
+        )
         return PasserbyError(f"Stopped at step {len(self.steps)}: {cause}. {kept}. Start anew with a lower rate.")
 
     def _end_epoch(self, sound: bool) -> None:

@@ -27,7 +27,6 @@ class Recipe(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
     trial: int = Field(1, ge=1, le=10)  # RegDB's
     hold_out: bool = False  # validate on SYSU-MM01's validation people; papers train on them instead
     precision: Literal["mixed", "float32"] = "mixed"
-    compile: bool = False  # torch.compile: a slow start and faster steps; needs a C++ compiler
     workers: NonNegativeInt | None = None  # loading processes; by default none on a CPU, which the model fills
     save_minutes: PositiveFloat = 5  # the most work that a kill can lose
 

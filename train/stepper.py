@@ -2,7 +2,6 @@
 
 import ctypes
 import platform
-from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -24,10 +23,8 @@ class Stepper:
         if device().type == "cpu":
             _keep_freed_memory()
         learner.to(device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._forward: Callable[[Tensors], Tensors] = parallel(learner)
+        self._forward = parallel(learner)
         learner.train()
-        if self._recipe.compile:
-            self._forward = torch.compile(self._forward)
         self._optimizer = learner.optimizer()
         self._rates = [group["lr"] for group in self._optimizer.param_groups]
         self._scaler = torch.amp.GradScaler(device().type, enabled=self._dtype == torch.float16)

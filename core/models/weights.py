@@ -21,10 +21,10 @@ def stored(network: nn.Module) -> dict[str, np.ndarray]:
 
 def restored(build: Callable[[], Network], tensors: Mapping[str, np.ndarray], name: str) -> Network:
     """A float32 network on the device, ready for inference."""
-    with torch.device("meta"):  # random weights would only be thrown away
-        network = build()
     try:
+        with torch.device("meta"):  # random weights would only be thrown away
+            network = build()
         network.load_state_dict({key: torch.tensor(tensor) for key, tensor in tensors.items()}, assign=True)
-    except RuntimeError as error:
+    except (RuntimeError, KeyError, TypeError) as error:
         raise PasserbyError(f"The weights of the checkpoint {name} do not fit its card.") from error
     return network.to(device(), torch.float32, memory_format=torch.channels_last).eval()  # type: ignore[call-overload]

@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -185,7 +186,11 @@ def test_a_damaged_picture_is_named_before_training_starts(people, out, capsys):
     assert not (out / "run/state.pt").exists()
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
-def test_on_cuda_it_trains_in_mixed_precision(people, out, capsys):
-    assert main(fitting(people, out)) == 0
-    assert f"{torch.cuda.get_device_name()} in " in (said := capsys.readouterr().err) and "float16" in said
+def test_it_trains_on_cuda_when_there_is_one_in_mixed_precision(people, out, capsys):
+    """From random weights, so that it runs on a machine without the Hub."""
+    assert main(fitting(people, out, "pretrained=false", "rate=1e-4")) == 0
+    said = capsys.readouterr().err
+    if torch.cuda.is_available():
+        assert re.search(f"{re.escape(torch.cuda.get_device_name())} in b?float16", said)
+    else:
+        assert "the CPU in " in said

@@ -1,5 +1,6 @@
 """Identities and their descriptions, which need neither OpenGL nor the body data."""
 
+import hashlib
 import re
 import subprocess
 import sys
@@ -77,3 +78,9 @@ def test_describing_and_the_command_line_import_nothing_heavy() -> None:
         "import train.render.describe; assert not {'moderngl', 'anny', 'torch'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3], check=True)
+
+
+def test_the_basic_people_are_frozen() -> None:
+    """The shipped checkpoints were trained and scored on them."""
+    people = [invent(number) for number in (*range(200), *range(9_000_000, 9_000_200))]
+    assert hashlib.sha256(repr(people).encode()).hexdigest().startswith("a7a50beecd8fa1aa")

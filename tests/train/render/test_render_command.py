@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from train.__main__ import main
+from train.data import recognise
 from train.render.describe import describe
 from train.render.person import Person, invent
 from train.render.renderer import Renderer
@@ -43,6 +44,8 @@ def test_layout_then_resuming_and_adding(tmp_path: Path, capsys: pytest.CaptureF
 
     assert render(tmp_path, "--people 1 --first 9") == 0
     assert descriptions(train) == {str(i): [describe(invent(i), 0), describe(invent(i), 1)] for i in (5, 9)}
+    training = recognise(tmp_path).training(1, False)
+    assert (len(training.samples), training.rendered) == (26, True)
 
 
 def test_an_interrupted_run_describes_the_people_it_finished(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
