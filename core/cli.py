@@ -23,7 +23,12 @@ def _parser() -> argparse.ArgumentParser:
         return sub
 
     serve = command("serve", "open the app", demo=True)
-    serve.add_argument("--model", metavar="M", action="append", help=f"{MODEL}; repeat it to offer several")
+    serve.add_argument(
+        "--model",
+        metavar="M",
+        action="append",
+        help=f"{MODEL}; repeat it to offer several (default: all that are shipped)",
+    )
 
     add = command("add", "add pictures, videos, folders and zips to a gallery")
     _picture_options(add)

@@ -31,7 +31,7 @@ def _progress_bar() -> Iterator[Progress]:
 def _serve(args: Namespace) -> int:
     from core.ui.app import serve
 
-    serve(args.gallery, args.model or ["general"])
+    serve(args.gallery, args.model or [])
     return 0
 
 

@@ -47,6 +47,13 @@ def read_crop(file: MediaFile) -> Crop:
     return replace(Crop.cut(image, Box(0, 0, *image.size), sensor), identity=identity)
 
 
+@cache
+def person(identity: str) -> list[Crop]:
+    """Two colour pictures of one of the demo's people, then a near-infrared and a thermal one."""
+    shots: list[tuple[Sensor, int]] = [("colour", 0), ("colour", 3), ("near-infrared", 0), ("thermal", 0)]
+    return [read_crop(picture(identity, *shot)) for shot in shots]
+
+
 def demo_gallery() -> Gallery:
     """Open the demo gallery."""
     shipped = sorted(FOLDER.iterdir())

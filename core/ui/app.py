@@ -12,14 +12,16 @@ from core.errors import PasserbyError
 from core.gallery import demo
 from core.gallery.gallery import Gallery
 from core.hub import Lazy
-from core.models import load_model
+from core.models import DEFAULT, load_model
+from core.models.checkpoint import shipped
 from core.paths import own_gallery_folder
-from core.ui import markup, text_tab
+from core.ui import markup, models_tab, text_tab
 from core.ui.cross_tab import CrossTab
 from core.ui.gallery_tab import GalleryTab
 from core.ui.loading import Loading
 from core.ui.page import Page
 from core.ui.visitor import OWN, SHARED, Site, Visitor
+from core.ui.visualize_tab import VisualizeTab
 
 HOUR = 3600
 TITLE = """<header class="title"><h1>Passerby</h1>
@@ -36,7 +38,9 @@ def reachable_by_others() -> bool:
 
 
 def make_site(folder: str | None, models: Sequence[str]) -> Site:
-    loaded = {name: load_model(name) for name in models}
+    loaded = {name: load_model(name) for name in models or [DEFAULT, *shipped()]}
+    if not (any(m.text_space for m in loaded.values()) and any(m.picture_space for m in loaded.values())):
+        loaded[DEFAULT] = load_model(DEFAULT)  # so that both search tabs work
     if not reachable_by_others():
         return Site(loaded, Lazy(demo.demo_gallery), True, Lazy(lambda: Gallery(folder or own_gallery_folder())))
     shared = Lazy(lambda: Gallery(folder, create=False) if folder else demo.demo_gallery())
@@ -53,18 +57,24 @@ def build(site: Site, loading: Loading, first: str = SHARED) -> gr.Blocks:
             which = gr.Radio(
                 [(shared, SHARED), (own, OWN)], value=first, label="Gallery", container=False, elem_id="which"
             )
-        model = gr.Dropdown(list(site.models), label="Model", visible=len(site.models) > 1)
-        page = Page(site, visitor, which, model)
+        page = Page(site, visitor, which)
         loading.build(blocks)
-        with gr.Tabs(overflow_behavior="wrap"):
+        with gr.Tabs(overflow_behavior="wrap") as tabs:
             with gr.Tab("Text search"):
                 text_results = text_tab.build(page)
             with gr.Tab("Cross-modality search"):
                 cross_results = CrossTab(page).results
             with gr.Tab("Gallery") as tab:
                 gallery_tab = GalleryTab(page, tab)
+            with gr.Tab("Visualize", id="visualize"):
+                visualize_tab = VisualizeTab(page)
+            with gr.Tab("Models") as tab:
+                models_tab.build(site, tab)
         markup.block(CAUTION)
-        for outdated in (which.change, model.change, gallery_tab.removed.then):
+        for results in (text_results, cross_results, gallery_tab.results):
+            visualize_tab.take_hits(results, tabs)
+        for outdated in (which.change, gallery_tab.removed.then):
+            visualize_tab.forget_on(outdated)
             outdated(
                 lambda values: text_results.blank(values) | cross_results.blank(values),
                 inputs={text_results.listing, cross_results.listing},

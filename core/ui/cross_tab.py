@@ -7,13 +7,14 @@ from functools import partial
 import gradio as gr
 
 from core.errors import PasserbyError
-from core.gallery import demo
 from core.media.crops import Sensor
 from core.media.people import People, find_people
 from core.progress import Progress
 from core.ui import markup
+from core.ui.examples import example_cards, example_crops
 from core.ui.filters import Filters
 from core.ui.listing import Listing, searching
+from core.ui.model_choice import ModelChoice
 from core.ui.page import Page
 from core.ui.results import Results, Values
 
@@ -45,10 +46,7 @@ class Asked:
 class CrossTab:
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._examples = [
-            demo.read_crop(demo.picture(identity, sensor))
-            for identity, sensor in zip(demo.descriptions(), EXAMPLE_SENSORS, strict=False)
-        ]
+        self._examples = example_crops(EXAMPLE_SENSORS)
         self._asked, self._upload = gr.State(None), gr.State(None)
         with gr.Row():
             with gr.Column(scale=1, min_width=300):
@@ -63,17 +61,18 @@ class CrossTab:
                     elem_id="query-picture",
                 )
                 self._people = markup.block(elem_id="query-people")
-                examples = markup.block(self._example_cards(), elem_id="cross-examples")
+                examples = markup.block(example_cards(self._examples), elem_id="cross-examples")
                 self._direction = gr.Dropdown(DIRECTIONS, label="Direction", filterable=False)
                 self._framing = gr.Dropdown(FRAMINGS, label="The picture shows", filterable=False)
             with gr.Column(scale=3, min_width=300):
+                self._models = ModelChoice(page.site, "picture")
                 self._filters = Filters()
                 self.results = Results(page, "cross", "Upload or paste a picture, or click an example.")
         gr.HTML(js_on_load=PASTE, elem_id="paste-listener")
         with gr.Column(elem_id="pasted"):
             pasted = gr.UploadButton()
 
-        inputs = {self._asked, self._upload, self._direction, self._framing, *self._filters.inputs}
+        inputs = {self._asked, self._upload, self._direction, self._framing, *self._filters.inputs, self._models.box}
         outputs = [self._asked, self._upload, self._image, self._people]
         for box in (self._image, pasted):
             # Gradio's own decoding turns 16-bit pictures white and drops EXIF rotation; take the file as it came.
@@ -84,16 +83,8 @@ class CrossTab:
         self.results.on(self._image.clear, self._cleared, inputs, outputs)
         self.results.on(examples.select, self._example, inputs, outputs).then(None, js=self.results.reveal)
         self.results.on(self._people.select, self._picked, inputs, outputs)
-        for trigger in self._filters.submits:
+        for trigger in [*self._filters.submits, self._models.box.change]:
             self.results.on(trigger, self._search, inputs, outputs)
-
-    def _example_cards(self) -> str:
-        names = {"near-infrared": "Near-IR", "thermal": "Thermal", "colour": "Colour"}
-        cards = (
-            markup.card(i, crop, f"Example {i + 1}, {crop.sensor}", f"<small>{names[crop.sensor]}</small>")
-            for i, crop in enumerate(self._examples)
-        )
-        return '<p class="caption">Examples, of rendered people</p>' + markup.cards(cards, "strip")
 
     def _reader(self, box: object) -> Callable[..., Values]:
         def uploaded(values: Values, progress: Progress = gr.Progress()) -> Values:
@@ -138,10 +129,8 @@ class CrossTab:
         def listing() -> Listing:
             gallery = values[page.visitor].gallery(values[page.which])
             lacking = f" (this gallery has no {within} crops)" * (within not in gallery.modalities())
-            filters = self._filters.read(values)
-            return searching(
-                gallery, crop, title + lacking, filters, crop.identity, model=values[page.model], within=within
-            )
+            filters, models = self._filters.read(values), self._models.read(values)
+            return searching(gallery, crop, title + lacking, filters, models, crop.identity, within=within)
 
         shown = markup.in_frame(crops, asked.chosen)
         query = {self._asked: asked, self._image: shown, self._people: _people_cards(asked)}

@@ -84,7 +84,7 @@ class GalleryTab:
             gr.on(triggers, busy(True), **buttons)
             .then(
                 run,
-                {page.visitor, page.model, uploads, self._path, self._framing, self._modality},
+                {page.visitor, uploads, self._path, self._framing, self._modality},
                 [self._report, page.which, self._path, uploads],
                 api_visibility="private",
                 show_progress_on=self._report,
@@ -108,7 +108,8 @@ class GalleryTab:
         options: Values = {"framing": values[self._framing] or None, "modality": values[self._modality] or None}
         try:
             gallery = visitor.gallery(OWN)
-            report = add(gallery, *paths, uploads=uploads, model=values[page.model], progress=watch, **options)
+            model = next(iter(page.site.models.values()))  # the others embed the new crops on first use
+            report = add(gallery, *paths, uploads=uploads, model=model, progress=watch, **options)
         except PasserbyError as error:
             return {self._report: markup.notice(str(error), problem=True)}
         said = markup.notice(*report.lines(visitor.name), problem=bool(report.skipped))
@@ -144,14 +145,11 @@ def _table(sources: list[Source], visitor: Visitor, removable: bool) -> str:
         button = f'<button type="button" data-pick="{pick}" data-confirm="{question}">{label}</button>'
         return button if removable else ""
 
-    def row(source: Source) -> str:
+    def row(source: Source) -> list[str]:
         facts = visitor.name(source.file), f"{source.modality} {source.kind}", source.appearances
-        cells = "".join(f"<td>{text(fact)}</td>" for fact in (*facts, calendar(source.recorded)))
-        return f"<tr>{cells}<td>{remove(source.id, source.file.name, 'Remove')}</td></tr>"
+        return [*map(text, facts), calendar(source.recorded), remove(source.id, source.file.name, "Remove")]
 
     if not sources:
         return ""
-    head = "".join(f"<th>{name}</th>" for name in ("File", "Kind", "People", "Recorded"))
-    head += f"<th>{remove(ALL, counted(len(sources), 'file'), 'Remove all')}</th>"
-    rest = f'<tr><td colspan="5">and {len(sources) - ROWS:,} more</td></tr>' * (len(sources) > ROWS)
-    return f'<div class="files"><table><tr>{head}</tr>{"".join(map(row, sources[:ROWS]))}{rest}</table></div>'
+    head = "File", "Kind", "People", "Recorded", remove(ALL, counted(len(sources), "file"), "Remove all")
+    return markup.table(head, map(row, sources[:ROWS]), f"and {len(sources) - ROWS:,} more" * (len(sources) > ROWS))

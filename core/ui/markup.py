@@ -3,12 +3,14 @@
 import base64
 import html
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import gradio as gr
+from matplotlib.figure import Figure
 from PIL import Image, ImageDraw
 
+from core.explain.drawing import png
 from core.media.crops import Crop
 from core.media.files import printable
 from core.media.pictures import pack, unpack
@@ -44,6 +46,30 @@ def picture(image: Image.Image, longest: int, alt: str) -> str:
     """The picture travels inside the page, so no address serves it to anyone else."""
     encoded = base64.b64encode(pack(image, longest, quality=85)).decode()
     return f'<img src="data:image/jpeg;base64,{encoded}" alt="{text(alt)}">'
+
+
+def drawn(title: str, figure: Figure | None, otherwise: str) -> str:
+    """A figure with a link that saves it, or why there is none."""
+    link, inner = "", notice(otherwise)
+    if figure:
+        source = f"data:image/png;base64,{base64.b64encode(png(figure)).decode()}"
+        name = re.sub(r"\W+", "-", title.lower())
+        link = f'<a href="{source}" download="passerby-{name}.png">Download PNG</a>'
+        inner = f'<img src="{source}" alt="{text(figure.get_label())}">'
+    return f'<figure class="panel"><figcaption><h3>{text(title)}</h3>{link}</figcaption>{inner}</figure>'
+
+
+def table(head: Iterable[str], rows: Iterable[Iterable[str]], foot: str = "") -> str:
+    """The cells are HTML."""
+    columns = [f"<th>{cell}</th>" for cell in head]
+    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
+    body += f'<tr><td colspan="{len(columns)}">{text(foot)}</td></tr>' * bool(foot)
+    return f'<div class="files"><table><tr>{"".join(columns)}</tr>{body}</table></div>'
+
+
+def facts(named: Mapping[str, object]) -> str:
+    """Those that are known."""
+    return f"<dl>{''.join(f'<dt>{name}</dt><dd>{text(fact)}</dd>' for name, fact in named.items() if fact)}</dl>"
 
 
 def card(pick: int, crop: Crop, label: str, inner: str = "", chosen: bool | None = None, classes: str = "") -> str:

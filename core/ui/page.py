@@ -12,4 +12,3 @@ class Page:
     site: Site
     visitor: gr.State
     which: gr.Radio  # SHARED or OWN
-    model: gr.Dropdown

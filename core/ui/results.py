@@ -41,13 +41,16 @@ class Results:
                     self._export = gr.Button("Export hits", visible=False, size="md", min_width=120)
             with gr.Column(scale=3, min_width=300, elem_id=f"{name}-detail", elem_classes="side"):
                 self._detail = markup.block()
-                self._find = gr.Button("Find this person", variant="primary", visible=False, size="md")
+                with gr.Row():
+                    hidden: Values = {"visible": False, "size": "md", "min_width": 140}
+                    self._find = gr.Button("Find this person", variant="primary", **hidden)
+                    self.visualize = gr.Button("Visualize", **hidden)
                 self._clip = gr.Video(label="This appearance", visible=False, autoplay=True, interactive=False)
         archive = gr.File(visible="hidden")
 
-        self.inputs: set[Any] = {page.visitor, page.which, page.model, self.listing}
+        self.inputs: set[Any] = {page.visitor, page.which, self.listing}
         self.outputs = [self.listing, self.heading, self._grid, self._more, self._export]
-        self.outputs += [self._detail, self._find, self._clip]
+        self.outputs += [self._detail, self._find, self.visualize, self._clip]
         quiet: Values = {"api_visibility": "private", "show_progress": "hidden"}
         chosen = self._grid.select(
             self._choose, self.inputs, [self._detail, self._clip], trigger_mode="multiple", **quiet
@@ -78,7 +81,6 @@ class Results:
             return self.blank(values, markup.notice(str(error), problem=True))
         if not listing.entries:
             return self.blank(values, listing.heading())
-        listing.chosen = min(listing.chosen, len(listing.entries) - 1)
         return self.blank(values, listing.heading()) | {
             self.listing: listing,
             self._grid: listing.grid(),
@@ -86,36 +88,37 @@ class Results:
             self._export: gr.update(visible=bool(listing.query)),
             self._detail: listing.detail(values[self._page.visitor]),
             self._find: gr.update(visible=True),
+            self.visualize: gr.update(visible=True),
         }
 
     def blank(self, values: Values, heading: str = "") -> Values:
         if values[self.listing]:
             values[self.listing].playing = None
-        hidden = {part: gr.update(visible=False) for part in (self._more, self._export, self._find)}
+        hidden = {part: gr.update(visible=False) for part in (self._more, self._export, self._find, self.visualize)}
         emptied = {self.listing: None, self.heading: heading or self._welcome, self._grid: "", self._detail: ""}
         return hidden | emptied | {self._clip: gr.update(value=None, visible=False)}
 
-    def _current(self, values: Values) -> Listing:
+    def current(self, values: Values) -> Listing:
         if values[self.listing] is None:
             raise gr.Error("These results have expired. Search again.", print_exception=False)
         return values[self.listing]
 
     def _extend(self, values: Values, progress: Progress = gr.Progress()) -> Values:
-        return self.show(values, lambda: self._current(values), progress)
+        return self.show(values, lambda: self.current(values), progress)
 
     def _choose(self, values: Values, event: gr.EventData) -> tuple[str, Any]:
-        listing = self._current(values)
-        listing.chosen = event.pick % len(listing.entries)
-        listing.playing = listing.entries[listing.chosen]
+        listing = self.current(values)
+        listing.choose(event.pick)
+        listing.playing = listing.entry
         return listing.detail(values[self._page.visitor]), gr.update(value=None, visible=False)
 
     def _find_chosen(self, values: Values, progress: Progress = gr.Progress()) -> Values:
-        listing = self._current(values)
-        entry = listing.entries[listing.chosen]
+        listing = self.current(values)
+        entry, site = listing.entry, self._page.site
+        used = [side.model for side in (listing, listing.rival) if side and side.model and side.model.picture_space]
+        models = used or [site.models[site.answering("picture")[0]]]
         title = f"the person in {values[self._page.visitor].name(entry.origin.file)}"
-        found = searching(
-            listing.gallery, entry, title, listing.filters, entry.identity, model=values[self._page.model]
-        )
+        found = searching(listing.gallery, entry, title, listing.filters, models, entry.identity)
         return self.show(values, lambda: found, progress)
 
     def _play(self, values: Values) -> Any:
@@ -132,8 +135,8 @@ class Results:
         return gr.update(value=clip, visible=bool(clip))
 
     def _pack(self, values: Values) -> str:
-        listing, visitor = self._current(values), values[self._page.visitor]
-        hits = [entry for entry in listing.entries if isinstance(entry, Hit)]
+        listing, visitor = self.current(values), values[self._page.visitor]
+        hits = [entry for entry in listing.side.entries if isinstance(entry, Hit)]
         return str(export_hits(hits, visitor.scratch / "passerby-hits.zip", listing.query, visitor.name))
 
 

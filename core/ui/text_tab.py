@@ -5,7 +5,8 @@ import gradio as gr
 from core.progress import Progress
 from core.ui import markup
 from core.ui.filters import Filters
-from core.ui.listing import searching
+from core.ui.listing import Listing, searching
+from core.ui.model_choice import ModelChoice
 from core.ui.page import Page
 from core.ui.results import Results, Values
 
@@ -32,22 +33,26 @@ def build(page: Page) -> Results:
     )
     chips = (f'<button type="button" data-pick="{i}">{example}</button>' for i, example in enumerate(EXAMPLES))
     examples = markup.block(f'<div class="chips"><span>Try</span>{"".join(chips)}</div>', elem_id="text-examples")
+    models = ModelChoice(page.site, "text")
     filters = Filters(offer_modality=True)
     results = Results(page, "text", "Type a description and press Enter, or click an example.")
 
     def run(values: Values, progress: Progress = gr.Progress()) -> Values:
         query = values[description] or ""
         title = f"“{query[:TITLE_LENGTH].strip()}{'…' * (len(query) > TITLE_LENGTH)}”"
-        visitor, which, model = values[page.visitor], values[page.which], values[page.model]
-        return results.show(
-            values, lambda: searching(visitor.gallery(which), query, title, filters.read(values), model=model), progress
-        )
+
+        def listing() -> Listing:
+            gallery = values[page.visitor].gallery(values[page.which])
+            return searching(gallery, query, title, filters.read(values), models.read(values))
+
+        return results.show(values, listing, progress)
 
     def run_example(values: Values, event: gr.EventData, progress: Progress = gr.Progress()) -> Values:
         chosen = {description: EXAMPLES[event.pick]}
         return chosen | run(values | chosen, progress)
 
-    for trigger in [description.submit, *filters.submits]:
-        results.on(trigger, run, {description, *filters.inputs})
-    results.on(examples.select, run_example, filters.inputs, [description])
+    inputs = {description, *filters.inputs, models.box}
+    for trigger in [description.submit, *filters.submits, models.box.change]:
+        results.on(trigger, run, inputs)
+    results.on(examples.select, run_example, inputs, [description])
     return results

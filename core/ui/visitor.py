@@ -5,6 +5,7 @@ import threading
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 from core.gallery.gallery import Gallery
 from core.gallery.uploads import is_copy
@@ -26,6 +27,10 @@ class Site:
     @property
     def private(self) -> bool:
         return self.own is not None
+
+    def answering(self, kind: Literal["text", "picture"]) -> list[str]:
+        """The names of the models that take such a query; the first is the default."""
+        return [name for name, model in self.models.items() if getattr(model, f"{kind}_space")]
 
 
 class Visitor:

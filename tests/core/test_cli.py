@@ -74,6 +74,8 @@ def test_the_wheel_searches_away_from_the_checkout(tmp_path):
     subprocess.run([sys.executable, "-m", "build", "--outdir", tmp_path, ROOT], check=True, capture_output=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site := tmp_path / "site")
     assert (site / "core/ui/style.css").exists()
+    assert (site / "train/recipes/sysu-mm01.toml").exists()
+    assert (site / "checkpoints/joint-modality/model.safetensors").exists()
     assert list(site.glob("train/render/shaders/*/*.glsl"))
     script = (
         "import pathlib, sys, core.paths; core.paths.cache_folder = pathlib.Path.cwd; import core.cli; "

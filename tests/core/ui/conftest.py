@@ -20,8 +20,8 @@ def serve(tmp_path, monkeypatch):
     monkeypatch.setenv("GRADIO_TEMP_DIR", str(tmp_path / "gradio"))
     running = []
 
-    def serve(folder=None):
-        running.append(launch(folder, ["general"], quiet=True))
+    def serve(folder=None, models=()):
+        running.append(launch(folder, models, quiet=True))
         return running[-1].local_url
 
     yield serve

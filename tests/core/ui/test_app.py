@@ -216,4 +216,4 @@ def test_a_phone_needs_no_sideways_scrolling(serve, visit):
     page.locator("#text-examples button").first.click()
     expect(page.locator("#text-grid .card")).to_have_count(10)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    expect(page.get_by_role("tab")).to_have_count(3)
+    expect(page.get_by_role("tab")).to_have_count(5)
