@@ -30,8 +30,8 @@ from train.recipe import Recipe
 from train.seeds import seed_torch
 from train.stepper import Stepper
 
-COLLAPSE_STEPS, COLLAPSE_TOLERANCE = 50, 0.002  # a living loss differs by far more from one batch to the next
-SUSPECT_STEPS = 3  # after so many, nothing is saved until the loss moves again
+COLLAPSE_STEPS, COLLAPSE_TOLERANCE = 50, 0.01  # over 50 batches a collapsed loss strays by 0.004, a living one by 0.05
+SUSPECT_STEPS = 10  # after so many, nothing is saved until the loss moves again
 
 
 def fit(recipe: Recipe, data_set: DataSet, out: Path, resume: bool = False, command: str = "") -> None:

@@ -119,7 +119,7 @@ def test_two_processes_learn_what_one_does(people, out, recipe):
 
 
 @pytest.mark.parametrize(
-    ("triplet", "message"), [(math.nan, "step 3: the loss is not a number"), (math.log(2), "step 8: the triplet loss")]
+    ("triplet", "message"), [(math.nan, "step 3: the loss is not a number"), (0.689, "step 8: the triplet loss")]
 )
 def test_a_broken_loss_stops_the_run_and_keeps_the_last_good_weights(
     people, out, monkeypatch, capsys, triplet, message
