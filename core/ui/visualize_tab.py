@@ -30,7 +30,8 @@ class VisualizeTab:
         self._models = {name: model for name, model in page.site.models.items() if infrared.is_infrared_model(model)}
         self._subject = gr.State(None)
         with gr.Row(elem_id="visualize-inputs"):
-            examples = markup.block(example_cards(self._examples), elem_id="visualize-examples", scale=3, min_width=300)
+            with gr.Column(scale=3, min_width=300):
+                examples = markup.block(example_cards(self._examples), elem_id="visualize-examples")
             with gr.Column(scale=1, min_width=240):
                 upload = gr.UploadButton("Upload a picture", size="md", elem_id="visualize-upload")
                 several = len(self._models) > 1

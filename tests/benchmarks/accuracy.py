@@ -1,12 +1,15 @@
-"""Rank-1 and Rank-10 on the demo gallery, through the search path: python -m tests.benchmarks.accuracy"""
+"""Rank-1 and Rank-10 on the demo gallery, through the search path: python -m tests.benchmarks.accuracy [MODEL]"""
+
+import sys
 
 import numpy as np
 
-from core.api import demo_gallery, search
+from core.api import demo_gallery, load_model, search
 from core.gallery import demo
 
 
-def main():
+def main(model="general"):
+    model = load_model(model)
     with demo_gallery() as gallery:
         entries = gallery.browse(0, len(gallery))
 
@@ -21,11 +24,16 @@ def main():
             ("colour -> infrared", first_of("colour"), "infrared"),
             ("colour -> all", first_of("colour"), None),
         ):
+            if queries is described and not model.text_space:
+                continue
             right = np.array(
-                [[hit.identity == who for hit in search(gallery, query, within=within)] for query, who in queries]
+                [
+                    [hit.identity == who for hit in search(gallery, query, model=model, within=within)]
+                    for query, who in queries
+                ]
             )
             print(f"{name:24} {len(right)} queries  Rank-1 {right[:, 0].mean():.1%}  Rank-10 {right.any(1).mean():.1%}")
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

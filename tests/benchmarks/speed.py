@@ -13,6 +13,7 @@ import numpy as np
 
 from core.api import Gallery, demo_gallery, load_model, search
 from core.gallery import demo
+from core.gallery.vectors import BATCH
 from core.media.crops import Appearance, Box, Crop
 from core.media.files import MediaFile
 from core.media.scanning import Scan
@@ -39,6 +40,8 @@ def passerby(*args):
 def command_line(scratch, videos):
     report("passerby --help", lambda _: passerby("--help"), range(5))
     report("passerby search --text, demo", lambda text: passerby("search", "--text", text), TEXTS[:3])
+    thermal = "search", "--model", "joint-modality", "--image", str(demo.picture("7000000", "thermal"))
+    report("passerby search --image, joint-modality, demo", lambda _: passerby(*thermal), range(3))
     for i, path in enumerate([demo.picture("7000000", "colour"), demo.PICTURES, *videos]):
         name = f"passerby add {Path(str(path)).name}"
         report(name, lambda folder, path=path: passerby("add", "--gallery", folder, str(path)), [scratch / str(i)])
@@ -50,6 +53,11 @@ def python(scratch):
     with demo_gallery() as gallery:
         report("Python, description, demo", lambda text: search(gallery, text), TEXTS)
         report("Python, infrared crop, demo", lambda crop: search(gallery, crop), crops)
+        paper = load_model("joint-modality")
+        report("Python, infrared crop, joint-modality, demo", lambda crop: search(gallery, crop, model=paper), crops)
+        stored = [entry.crop for entry in gallery.browse(0, len(gallery))]
+        batches = [stored[at : at + BATCH] for at in range(0, len(stored), BATCH)]
+        report("Python, joint-modality, encoding 1,500 crops", lambda _: list(map(paper.encode_image, batches)))
     with Gallery(scratch / "large") as gallery:
         stays = [Appearance([Crop(b"", Box(0, 0, 1, 1), "colour")] * 4)] * 25_000
         gallery.put(MediaFile.named("a.mp4"), "", 1, Scan("video", "colour", None, stays))
@@ -80,6 +88,14 @@ def app():
             report("app, from page to first hits", ask, ["a red coat"])
             page.locator("#loading").wait_for(state="hidden")
             report("app, from Enter to ten hits", ask, TEXTS)
+
+            def visualize(example):
+                page.locator("#visualize-examples .card").nth(example).click()
+                page.locator("#visualize-heading").get_by_text(f"example {example + 1}").wait_for()
+                page.wait_for_function("document.querySelector('#match img')")
+
+            page.get_by_role("tab", name="Visualize").click()
+            report("app, from a click to Visualize's four figures", visualize, range(7))
     finally:
         server.terminate()
 
