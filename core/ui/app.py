@@ -73,15 +73,10 @@ def build(site: Site, loading: Loading, first: str = SHARED) -> gr.Blocks:
         markup.block(CAUTION)
         for results in (text_results, cross_results, gallery_tab.results):
             visualize_tab.take_hits(results, tabs)
+        for results in (text_results, cross_results):
+            results.clear_on(which.change, gallery_tab.removed.then)
         for outdated in (which.change, gallery_tab.removed.then):
             visualize_tab.forget_on(outdated)
-            outdated(
-                lambda values: text_results.blank(values) | cross_results.blank(values),
-                inputs={text_results.listing, cross_results.listing},
-                outputs=[*text_results.outputs, *cross_results.outputs],
-                api_visibility="private",
-                show_progress="hidden",
-            )
     return blocks
 
 

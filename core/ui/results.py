@@ -72,6 +72,18 @@ class Results:
             trigger_mode="multiple",  # in order, and each with the inputs of its own moment
         )
 
+    def clear_on(self, switched: Callable, removed: Callable) -> None:
+        """Empty the panel when the other gallery is chosen, or files are removed."""
+
+        def clear_if_stale(values: Values) -> Values:
+            """A search made right after the switch can be answered before this runs, and must stay."""
+            listing, page = values[self.listing], self._page
+            stale = listing and listing.gallery is not values[page.visitor].gallery(values[page.which])
+            return self.blank(values) if stale else {self.heading: gr.skip()}
+
+        for trigger, handler in ((switched, clear_if_stale), (removed, lambda values: self.blank(values))):
+            trigger(handler, self.inputs, self.outputs, api_visibility="private", show_progress="hidden")
+
     def show(self, values: Values, make: Callable[[], Listing], progress: Progress) -> Values:
         """The updates that show a listing, or why there is none."""
         try:

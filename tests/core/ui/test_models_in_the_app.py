@@ -51,6 +51,8 @@ def test_two_models_side_by_side_and_a_hit_visualized(serve, visit):
 
     page.get_by_label("My gallery", exact=True).check()
     expect(page.locator("#match img")).to_have_count(0)
+    page.get_by_role("tab", name="Cross-modality search").click()
+    expect(page.locator("#cross-heading")).to_contain_text("Upload or paste")
 
 
 def test_visualize_takes_an_example_an_upload_and_a_text_hit(serve, visit, tmp_path):
