@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from core.errors import PasserbyError
+from train.recipes import shipped_recipes
 from train.render import RenderError
 from train.render.splits import FIRST_NUMBERS
 
@@ -20,7 +21,7 @@ DATA = "SYSU-MM01, RegDB or LLCM as released, or a folder of people"
 
 def add_training(commands: argparse._SubParsersAction, name: str, summary: str) -> None:
     parser = commands.add_parser(name, help=summary)
-    recipes = ", ".join(sorted(path.stem for path in Path(__file__).with_name("recipes").glob("*.toml")))
+    recipes = ", ".join(shipped_recipes())
     parser.add_argument("recipe", metavar="RECIPE", help=f"{recipes}, or a TOML file")
     parser.add_argument("--data", type=Path, required=True, metavar="DIR", help=DATA)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the checkpoint and the curves")

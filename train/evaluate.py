@@ -10,7 +10,7 @@ import numpy as np
 from tqdm import tqdm
 
 from core.errors import PasserbyError
-from core.media.crops import Box, Crop
+from core.media.crops import Crop
 from core.models.base import Model
 from train.data.base import DataSet, Description, Options, Protocol, Sample
 from train.scoring import Scores, ranking, score
@@ -95,14 +95,9 @@ def _embed(model: Model, space: str, items: Sequence[Any], bar: tqdm) -> np.ndar
         if isinstance(batch[0], Description):
             parts.append(model.encode_text([item.text for item in batch]))
         else:
-            parts.append(model.encode_image([_crop(sample) for sample in batch])[space])
+            parts.append(model.encode_image([Crop.whole(sample.load(), sample.sensor) for sample in batch])[space])
         bar.update(len(batch))
     vectors = np.vstack(parts)
     if not np.isfinite(vectors).all():
         raise PasserbyError(f"The model {model.name} gives vectors that are not numbers.")
     return vectors
-
-
-def _crop(sample: Sample) -> Crop:
-    image = sample.load()
-    return Crop.cut(image, Box(0, 0, *image.size), sample.sensor)

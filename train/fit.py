@@ -18,7 +18,7 @@ from tqdm import tqdm
 
 from core.device import device
 from core.errors import PasserbyError
-from core.models import ARCHITECTURES
+from core.models import model_of
 from core.models.checkpoint import Checkpoint, write_card, write_checkpoint
 from train import run
 from train.data.base import DataSet, Sample
@@ -180,7 +180,7 @@ class Fit:
             "scores": [],
         }
         if data.validation:
-            model = ARCHITECTURES[card["architecture"]](Checkpoint(f"of epoch {row['epoch']}", card, tensors, ""))
+            model = model_of(Checkpoint(f"of epoch {row['epoch']}", card, tensors, ""))
             scores = Embedded.by(model, data.validation).scores()
             row |= scores.percentages()
             card["scores"] = [scores.for_card(data.validation.name)]

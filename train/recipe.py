@@ -8,8 +8,8 @@ import tomlkit
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
 
 from core.errors import PasserbyError
+from train.recipes import FOLDER, shipped_recipes
 
-FOLDER = Path(__file__).with_name("recipes")
 FREE_ON_RESUME = {"workers", "save_minutes"}  # these do not change the result
 
 
@@ -32,10 +32,6 @@ class Recipe(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
 
 
 AnyRecipe = TypeVar("AnyRecipe", bound=Recipe)
-
-
-def shipped_recipes() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.toml"))
 
 
 def read_settings(recipe: str, changes: Sequence[str]) -> dict[str, Any]:

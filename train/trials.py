@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from core.errors import PasserbyError
-from core.models import ARCHITECTURES
+from core.models import model_of
 from core.models.checkpoint import read_checkpoint
 from train.data.base import TO_INFRARED, TO_VISIBLE, TRIALS, DataSet, Options
 from train.data.regdb import RegDB
@@ -30,8 +30,7 @@ def run_trials(recipe: Recipe, data: DataSet, out: Path, resume: bool, command: 
         folder = out / f"trial-{trial}"
         fit(recipe.model_copy(update={"trial": trial}), data, folder, resume, f"{command} --set trial={trial}")
         if rank() == 0:
-            checkpoint = read_checkpoint(folder, str(folder))  # not through `load_model`, which would keep all ten
-            model = ARCHITECTURES[recipe.model](checkpoint)
+            model = model_of(read_checkpoint(folder, str(folder)))
             for direction in directions:
                 rows[direction].append(Embedded.by(model, protocols[trial, direction]).scores().percentages())
         from_first(None)  # wait for it

@@ -11,7 +11,7 @@ import safetensors.numpy
 from filelock import FileLock
 
 from core.gallery.gallery import Gallery
-from core.media.crops import Appearance, Box, Crop, Sensor
+from core.media.crops import Appearance, Crop, Sensor
 from core.media.files import MediaFile, list_files
 from core.media.pictures import load_picture
 from core.media.scanning import Scan
@@ -44,7 +44,7 @@ def read_crop(file: MediaFile) -> Crop:
     sensor: Any = name.rpartition("-")[0]
     with file.open() as stream:
         image = load_picture(stream).image
-    return replace(Crop.cut(image, Box(0, 0, *image.size), sensor), identity=identity)
+    return replace(Crop.whole(image, sensor), identity=identity)
 
 
 @cache

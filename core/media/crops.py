@@ -69,6 +69,10 @@ class Crop:
         person = picture.crop(box)
         return cls(pack(person if sensor == "colour" else person.convert("L"), CROP_SIDE), box, sensor, frame)
 
+    @classmethod
+    def whole(cls, picture: Image.Image, sensor: Sensor) -> "Crop":
+        return cls.cut(picture, Box(0, 0, *picture.size), sensor)
+
     @property
     def modality(self) -> Modality:
         return "colour" if self.sensor == "colour" else "infrared"

@@ -49,7 +49,7 @@ def find_people(
         if framing == "scene" or not (boxes and _fills(boxes[0], image)):
             frame = Frame.of(image)
             return People("scene", modality, [Crop.cut(image, box, modality, frame) for box in boxes])
-    return People("crop", modality, [Crop.cut(image, Box(0, 0, *image.size), modality)])
+    return People("crop", modality, [Crop.whole(image, modality)])
 
 
 def modality_of(image: Image.Image) -> Modality:

@@ -6,7 +6,7 @@ from pathlib import Path
 from core.errors import PasserbyError
 from core.media.files import PathLike
 from core.models.base import Model
-from core.models.checkpoint import CARD, WEIGHTS, locate, read_checkpoint
+from core.models.checkpoint import CARD, WEIGHTS, Checkpoint, locate, read_checkpoint
 from core.models.general.model import General
 from core.models.joint_modality.model import JointModality
 
@@ -28,7 +28,12 @@ def load_model(model: ModelLike = DEFAULT) -> Model:
 @lru_cache(maxsize=8)
 def _load(folder: Path, name: str, written: tuple[int, ...]) -> Model:
     """`written` only keys the cache, so that a checkpoint saved anew is read anew."""
-    checkpoint = read_checkpoint(folder, name)
+    return model_of(read_checkpoint(folder, name))
+
+
+def model_of(checkpoint: Checkpoint) -> Model:
+    """A model that, unlike those of `load_model`, is not kept once its user is done with it."""
+    name = checkpoint.name
     if (architecture := checkpoint.card["architecture"]) not in ARCHITECTURES:
         raise PasserbyError(f"The checkpoint {name} is of a kind that this version does not know: {architecture}.")
     return ARCHITECTURES[architecture](checkpoint)

@@ -2,7 +2,7 @@ import pytest
 
 from core.errors import PasserbyError
 from train.learners import load_recipe
-from train.recipe import shipped_recipes
+from train.recipes import shipped_recipes
 
 
 def test_the_papers_recipes_have_its_settings():
