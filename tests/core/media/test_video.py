@@ -40,6 +40,13 @@ def test_recording_time_comes_from_the_container(tmp_path):
     assert found.recorded == datetime(2026, 5, 31, 14, 30, tzinfo=timezone.utc).timestamp()
 
 
+def test_a_title_in_an_old_encoding_changes_nothing(tmp_path):
+    path = walk(tmp_path / "a.mp4", title="cafe door")
+    clean = spans(read(path))
+    path.write_bytes(path.read_bytes().replace(b"cafe door", "café door".encode("cp1252")))
+    assert spans(read(path)) == clean != []
+
+
 def test_a_recording_cut_short_gives_what_it_has_and_says_so(tmp_path):
     path = write_video(tmp_path / "a.mkv", [scene(("red", i)) for i in range(200)], codec="mpeg4")
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
