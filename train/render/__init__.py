@@ -2,7 +2,7 @@
 
 A picture is made in this order:
 
-    person      number -> what a witness could say (`describe` words it)
+    person      number -> what a witness could say (`view` knows what a picture shows, `describe` words it)
     body        person -> a morphed MakeHuman body
     wardrobe    body -> clothes, hair and bags; `figure` puts them all on
     pose        figure -> the figure at one moment

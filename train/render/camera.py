@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from train.render.chance import stream
 from train.render.geometry import Array, X, Y, Z, affine, rotation
 from train.render.sensors import COLOUR
 
 FRONT, BACK, SIDE, THREE_QUARTERS = 0, 180, 90, 45
 FIRST_COLOUR_HEADINGS = (FRONT, BACK, SIDE, -THREE_QUARTERS)
 HEADING_JITTER = 18
+CHANCE_OF_INDOORS = 0.3
 
 
 @dataclass(frozen=True)
@@ -21,15 +23,17 @@ class Camera:
 
 
 def is_planned_view(sensor: str, n: int) -> bool:
-    """Whether this is one of the pictures that between them show everything that a description mentions."""
+    """Whether this is one of the pictures that between them show all of a person."""
     return sensor == COLOUR and n < len(FIRST_COLOUR_HEADINGS)
 
 
-def choose_heading(sensor: str, n: int, rng: Generator) -> float:
-    """How far the person is turned from facing the camera."""
+def open_shot(number: int, sensor: str, n: int) -> tuple[Generator, bool, float]:
+    """A picture's random numbers, whether it is indoors, and how far the person is turned from facing the camera."""
+    rng = stream(number, f"{sensor} scene", n)
+    indoors = rng.random() < CHANCE_OF_INDOORS
     if not is_planned_view(sensor, n):
-        return rng.uniform(-180, 180)
-    return FIRST_COLOUR_HEADINGS[n] + rng.uniform(-HEADING_JITTER, HEADING_JITTER)
+        return rng, indoors, rng.uniform(-180, 180)
+    return rng, indoors, FIRST_COLOUR_HEADINGS[n] + rng.uniform(-HEADING_JITTER, HEADING_JITTER)
 
 
 def aim_camera(subject: Array, steepest: float, rng: Generator) -> Camera:

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from train.render import materials
 from train.render.body import shape_body
-from train.render.chance import one_of, stream
+from train.render.chance import stream
 from train.render.geometry import Mesh
 from train.render.parts import Part, cut
-from train.render.person import Person
-from train.render.skeleton import SIDES
+from train.render.person import Person, habits
 from train.render.wardrobe.bags import pick_up_bag
 from train.render.wardrobe.bottoms import put_on_bottom
 from train.render.wardrobe.hair import grow_hair
@@ -39,12 +38,12 @@ class Figure:
 
 
 def dress(person: Person) -> Figure:
-    habits = stream(person.number, "habits")
-    outfit = Outfit.empty(shape_body(person), bag_side=one_of(habits, *SIDES))
+    bag_side, stride = habits(person)
+    outfit = Outfit.empty(shape_body(person), bag_side)
     for name, step in DRESSING_ORDER.items():
         step(outfit, person, stream(person.number, name))
     outfit.parts.append(_bare_skin(outfit, person))
-    return Figure(person, outfit, stride=habits.uniform(0.75, 1.05))
+    return Figure(person, outfit, stride)
 
 
 def _bare_skin(outfit: Outfit, person: Person) -> Part:

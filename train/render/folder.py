@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from train.render.renderer import Renderer
 
 PICTURES_PER_PERSON = {COLOUR: 6, NEAR_INFRARED: 4, THERMAL: 3}
-DESCRIPTIONS_PER_PERSON = 2
+DESCRIPTIONS_PER_PERSON = 2  # of colour pictures 0 and 1: the front and the back
 JPEG_QUALITY = 92
 PEOPLE_PER_SAVE = 100  # the descriptions file is rewritten whole, so not after each person
 

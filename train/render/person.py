@@ -101,6 +101,12 @@ def invent_bystander(index: int) -> Person:
     return _invent(-1 - index)
 
 
+def habits(person: Person) -> tuple[int, float]:
+    """The side on which they carry a bag, as the sign of x, and their stride, where 1 is a brisk walk."""
+    rng = stream(person.number, "habits")
+    return one_of(rng, 1, -1), rng.uniform(0.75, 1.05)
+
+
 def _invent(number: int) -> Person:
     rng = stream(number, "person")
     sex = one_of(rng, "female", "male")

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.random import Generator
 
-from train.render.camera import Camera, aim_camera, choose_heading, is_planned_view
-from train.render.chance import one_of, stream
+from train.render.camera import Camera, aim_camera, is_planned_view, open_shot
+from train.render.chance import one_of
 from train.render.figure import Figure, dress
 from train.render.geometry import Array, Y, affine, rotation, vector
 from train.render.lighting import Lighting, choose_lighting
@@ -18,7 +18,6 @@ from train.render.scenery import Block, build_street
 
 BYSTANDER_COUNT = 24
 CHANCE_OF_BYSTANDER = 0.2
-CHANCE_OF_INDOORS = 0.3
 
 
 @dataclass(frozen=True)
@@ -39,11 +38,10 @@ class Scene:
 
 
 def set_scene(figure: Figure, sensor: str, n: int) -> Scene:
-    rng = stream(figure.person.number, f"{sensor} scene", n)
+    rng, indoors, turned = open_shot(figure.person.number, sensor, n)
     planned = is_planned_view(sensor, n)
-    indoors = rng.random() < CHANCE_OF_INDOORS
 
-    heading = rotation(Y, choose_heading(sensor, n, rng))
+    heading = rotation(Y, turned)
     subject = Actor(pose(figure, rng), affine(heading))
     points = np.concatenate([part.vertices for part in subject.parts]) @ heading.T
     camera = aim_camera(points, steepest=16 if planned else 30, rng=rng)  # from high up, a cap hides the face

@@ -5,7 +5,7 @@ import pytest
 
 from train.render import person as people
 from train.render import tones
-from train.render.camera import choose_heading
+from train.render.camera import open_shot
 from train.render.chance import stream
 from train.render.figure import Figure, dress
 from train.render.materials import Surface
@@ -69,9 +69,8 @@ def test_faces_differ_in_shape(figures: list[Figure]) -> None:
 
 
 def test_the_first_colour_views_show_front_back_and_side_with_nobody_else(figures: list[Figure]) -> None:
-    rng = stream(0, "test")
     for n, heading in enumerate([0, 180, 90]):
-        assert all(abs(choose_heading(COLOUR, n, rng) - heading) < 20 for _ in range(50))
+        assert all(abs(open_shot(number, COLOUR, n)[2] - heading) < 20 for number in range(50))
     assert all(len(set_scene(figure, COLOUR, n).actors) == 1 for figure in figures[:8] for n in range(4))
 
 

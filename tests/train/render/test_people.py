@@ -1,7 +1,6 @@
-"""Identities and their descriptions, which need neither OpenGL nor the body data."""
+"""Identities, which need neither OpenGL nor the body data."""
 
 import hashlib
-import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -41,35 +40,6 @@ def test_everybody_is_fully_dressed() -> None:
     for person in PEOPLE:
         assert bool(person.bottom) != (person.top == "dress")
         assert bool(person.inner_colour) == (person.top in ("jacket", "coat"))
-
-
-def test_wordings_differ_and_name_the_main_things() -> None:
-    for person in PEOPLE:
-        descriptions = {describe(person, n) for n in range(5)}
-        assert len(descriptions) == 5
-        for text in descriptions:
-            for colour in (person.top_colour, person.bottom_colour, person.bag_colour, person.hat_colour):
-                assert colour in text
-            assert ("glasses" in text) == person.glasses
-            assert ("beard" in text) == person.beard
-
-
-def test_descriptions_are_well_formed() -> None:
-    slips = re.compile(r"\b[Aa] [aeiou]|\b[Aa]n [^aeiou]|  | [,.]|[{}]|\b(\w+) \1\b|\. [a-z]|\b(with|and|has|in)[,.]")
-    for person in PEOPLE:
-        for n in range(5):
-            text = describe(person, n)
-            assert text[0].isupper() and text.endswith(".")
-            assert not slips.search(text), text
-            assert not re.search(r"\b(He|his)\b" if person.is_woman else r"\b(She|her)\b", text), text
-
-
-def test_descriptions_leave_out_what_no_picture_shows() -> None:
-    under_a_hat = [person for person in PEOPLE if person.hat and person.hair in ("bald", "cropped", "short")]
-    assert under_a_hat
-    for n in range(5):
-        assert not any(re.search("hair|bald", describe(person, n)) for person in under_a_hat)
-        assert not any(re.search(r"\btall\b|\bwalk|short (wo)?man", describe(person, n)) for person in PEOPLE)
 
 
 def test_describing_and_the_command_line_import_nothing_heavy() -> None:

@@ -44,7 +44,7 @@ def test_layout_then_resuming_and_adding(tmp_path: Path, capsys: pytest.CaptureF
 
     assert render(tmp_path, "--people 1 --first 9") == 0
     assert descriptions(train) == {str(i): [describe(invent(i), 0), describe(invent(i), 1)] for i in (5, 9)}
-    training = recognise(tmp_path).training(1, False)
+    training = recognise(tmp_path).training("infrared")
     assert (len(training.samples), training.rendered) == (26, True)
 
 
