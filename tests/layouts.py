@@ -3,9 +3,11 @@
 import json
 from functools import cache
 
+from core.gallery import demo
 from tests import toys
 
 TINY = ["size=[32,16]", "padding=2", "identities=2", "pictures=2", "steps_per_epoch=2", "epochs=2"]
+TINY_TEXT = ["size=[32,16]", "parts=2", "width=16", "bert_layers=2", "batch=4", "steps_per_epoch=2", "epochs=2"]
 
 
 @cache
@@ -73,7 +75,24 @@ def llcm(root):
     return root
 
 
-def fitting(data, out, *changes, recipe="infrared-strong", command="fit"):
+def pedes(root, file="reid_raw.json"):
+    """People with 2 pictures each, and ids with gaps. ICFG-PEDES has one caption a picture and no validation."""
+    icfg, records = file.startswith("ICFG"), []
+    for person, split in enumerate(["train"] * 4 + ["val"] * 2 + ["test"] * 2):
+        for n in range(0 if icfg and split == "val" else 2):
+            put(root / "imgs" / (path := f"test_query/p{person}_s{n}.{('jpg', 'png', 'bmp')[person % 3]}"), person, n=n)
+            captions = [f"{text} {n}" for text in demo.descriptions()[str(7_000_000 + person)][: 2 - icfg]]
+            key = "img_path" if file == "data_captions.json" else "file_path"
+            records.append({"split": split, "captions": captions, key: path, "processed_tokens": [], "id": 3 * person})
+    write(root / file, json.dumps(records))
+    return root
+
+
+def fitting_text(data, out, *changes, recipe="cuhk-pedes"):
+    return fitting(data, out, *changes, recipe=recipe, tiny=TINY_TEXT)
+
+
+def fitting(data, out, *changes, recipe="infrared-strong", command="fit", tiny=TINY):
     """The arguments of a very short run."""
-    settings = [word for change in (*TINY, *changes) for word in ("--set", change)]
+    settings = [word for change in (*tiny, *changes) for word in ("--set", change)]
     return [command, recipe, "--data", str(data), "--out", str(out), *settings]

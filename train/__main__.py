@@ -11,16 +11,18 @@ from importlib import import_module
 from pathlib import Path
 
 from core.errors import PasserbyError
-from train.recipes import shipped_recipes
+from train.recipes import shipped_recipes, shipped_tables
 from train.render import RenderError
 from train.render.splits import FIRST_NUMBERS
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
-DATA = "SYSU-MM01, RegDB or LLCM as released, or a folder of people"
+DATA = "a benchmark as released, a folder of people, or pictures with a CSV or JSON file of descriptions"
 
 
 def add_training(commands: argparse._SubParsersAction, name: str, summary: str) -> None:
     parser = commands.add_parser(name, help=summary)
+    if name == "table":
+        parser.add_argument("table", choices=list(shipped_tables()), metavar="TABLE", help=", ".join(shipped_tables()))
     recipes = ", ".join(shipped_recipes())
     parser.add_argument("recipe", metavar="RECIPE", help=f"{recipes}, or a TOML file")
     parser.add_argument("--data", type=Path, required=True, metavar="DIR", help=DATA)
@@ -73,6 +75,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     add_training(commands, "fit", "train a model")
     add_evaluate(commands)
     add_training(commands, "trials", "train and score RegDB's ten trials")
+    add_training(commands, "table", "train and score each row of one of the text paper's tables")
     add_curves(commands)
     add_render(commands)
     args = parser.parse_args(argv)

@@ -43,6 +43,19 @@ def trials(args: Namespace) -> None:
         print(f"The paper: {PAPER}")
 
 
+def table(args: Namespace) -> None:
+    data = recognise(args.data)
+
+    from train import distributed, tables
+
+    with distributed.joined():
+        rows = tables.run_table(args.table, args.recipe, args.set, data, args.out, args.resume, _command(args))
+    for protocol in {row["protocol"] for row in rows.values()}:
+        print(protocol)
+    for name, row in rows.items():
+        print(f"{name:14}", *(f"{label} {row[key]:.2f}" for key, label in SCORES.items()), sep="  ")
+
+
 def _command(args: Namespace) -> str:
     """For the card, which may be published: without the user's paths."""
     changes = [word for change in args.set for word in ("--set", change)]

@@ -1,8 +1,8 @@
 """The training loop that every model shares."""
 
 import hashlib
-import math
 import os
+import shutil
 import sys
 import time
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from core.device import device
 from core.errors import PasserbyError
 from core.models import model_of
 from core.models.checkpoint import Checkpoint, write_card, write_checkpoint
-from train import run
+from train import run, watch
 from train.data.base import DataSet, Sample
 from train.distributed import from_first, processes, rank
 from train.evaluate import Embedded
@@ -30,16 +30,27 @@ from train.recipe import Recipe
 from train.seeds import seed_torch
 from train.stepper import Stepper
 
-COLLAPSE_STEPS, COLLAPSE_TOLERANCE = 50, 0.01  # over 50 batches a collapsed loss strays by 0.004, a living one by 0.05
-SUSPECT_STEPS = 10  # after so many, nothing is saved until the loss moves again
+SCRATCH = ".scratch"
 
 
-def fit(recipe: Recipe, data_set: DataSet, out: Path, resume: bool = False, command: str = "") -> None:
-    """Train into `out`. Under torchrun every process calls this, and only the first touches `out`."""
+def fit(
+    recipe: Recipe, data_set: DataSet, out: Path, resume: bool = False, command: str = "", scratch: Path | None = None
+) -> None:
+    """Train into `out`. Under torchrun every process calls this, and only the first writes the results.
+
+    A `scratch` folder is the caller's to remove, so that several runs can share it.
+    """
     with ExitStack() as stack:
         if rank() == 0:
             stack.enter_context(run.claimed(out))
-        Fit(recipe, data_set, out, command).run(resume)
+        Fit(recipe, data_set, out, command).run(resume, scratch or out / SCRATCH)
+        remove_scratch(out)
+
+
+def remove_scratch(out: Path) -> None:
+    """Once every process is done with it. Each machine has its own, unless they share a disk."""
+    from_first(None)
+    shutil.rmtree(out / SCRATCH, ignore_errors=True)
 
 
 def loader(learner: Learner, steps: range) -> DataLoader:
@@ -59,19 +70,19 @@ def loader(learner: Learner, steps: range) -> DataLoader:
 class Fit:
     def __init__(self, recipe: Recipe, data_set: DataSet, out: Path, command: str) -> None:
         self.recipe, self.data_set, self.out, self.command = recipe, data_set, out, command
-        self.data = data_set.training(recipe.trial, recipe.hold_out)
-        if not self.data.samples:
-            raise data_set.lacks("pictures in its train split")
+        self.data = data_set.training(LEARNERS[recipe.model].task, recipe.trial, recipe.hold_out)
         self.steps: list[dict[str, float]] = []  # the losses of each step
         self.epochs: list[dict[str, float]] = []  # their means, and the validation scores
         self.card: dict[str, Any] = {}  # of the weights kept so far
 
-    def run(self, resume: bool) -> None:
+    def run(self, resume: bool, scratch: Path) -> None:
         recipe, first = self.recipe, rank() == 0
         self.identity = {"settings": recipe.model_dump(mode="json"), "data": self._digest()}
         state = from_first(run.read_state(self.out, resume, **self.identity) if first else None)  # type: ignore[arg-type]
+        if first and not state:
+            self._check_pictures()
         seed_torch(recipe.seed, "weights")
-        self.learner = LEARNERS[recipe.model](recipe, self.data)
+        self.learner = LEARNERS[recipe.model](recipe, self.data, scratch)
         batches = self.learner.batches
         if batches.rows % processes():
             raise PasserbyError(f"A batch's {batches.rows} rows cannot be shared evenly by {processes()} processes.")
@@ -81,7 +92,6 @@ class Fit:
             self.stepper.load_state_dict(state.pop("stepper"))
             self.steps, self.epochs, self.card = state["steps"], state["epochs"], state["card"]
         elif first:
-            self._check_pictures()
             self._save()  # from here on, the folder is known for this run's
         self._say(f"Training on {self._training_data()}, on {self.stepper.hardware()}. {batches.note}".strip())
 
@@ -90,13 +100,14 @@ class Fit:
         with tqdm(total=total, initial=len(self.steps), unit="step", disable=not first, smoothing=0.02, **quiet) as bar:
             for step, batch in enumerate(loader(self.learner, range(len(self.steps), total)), len(self.steps)):
                 self.steps.append(self.stepper.step(step, batch))
-                self._stop_if_broken()
+                if cause := watch.why_broken(self.steps, self.learner.collapsed, last=step + 1 == total):
+                    raise self._stop(cause)
                 bar.set_description(f"Epoch {step // self.per_epoch + 1}/{recipe.epochs}", refresh=False)
                 bar.set_postfix(loss=f"{self.steps[-1]['loss']:.3f}", refresh=False)
                 bar.update()
                 if not first:
                     continue
-                sound = self._stuck()[0] < SUSPECT_STEPS
+                sound = watch.is_sound(self.steps, self.learner.collapsed)
                 if ended := (step + 1) % self.per_epoch == 0:
                     self._end_epoch(sound)
                 if sound and (ended or time.monotonic() - saved > 60 * recipe.save_minutes):
@@ -114,7 +125,8 @@ class Fit:
     def _digest(self) -> str:
         """Of names and not of places, so that a data set may move between a kill and its resumption."""
         names = [(sample.path.name, sample.identity, sample.sensor) for sample in self._pictures()]
-        return hashlib.sha256(ascii(names).encode()).hexdigest()
+        texts = [(description.text, description.identity) for description in self.data.descriptions]
+        return hashlib.sha256(ascii([*names, *texts]).encode()).hexdigest()
 
     def _check_pictures(self) -> None:
         """A damaged file should stop the run now, not hours in."""
@@ -122,25 +134,6 @@ class Fit:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             sizes = pool.map(lambda sample: sample.load().size, pictures)
             list(tqdm(sizes, "Checking pictures", len(pictures), leave=False, disable=None))
-
-    def _stuck(self) -> tuple[int, str]:
-        """For how many steps a loss has had its collapsed value, and which."""
-        runs = [(0, "")]
-        for name, value in self.learner.collapsed.items():
-            alive = [abs(row[name] - value) > COLLAPSE_TOLERANCE for row in reversed(self.steps[-COLLAPSE_STEPS:])]
-            runs.append(([*alive, True].index(True), name))
-        return max(runs)
-
-    def _stop_if_broken(self) -> None:
-        """Every process has the same losses, so all stop together."""
-        if not math.isfinite(self.steps[-1]["loss"]):
-            raise self._stop("the loss is not a number")
-        steps, name = self._stuck()
-        if steps >= COLLAPSE_STEPS or (
-            steps >= SUSPECT_STEPS and len(self.steps) == self.recipe.epochs * self.per_epoch
-        ):
-            value = self.learner.collapsed[name]
-            raise self._stop(f"the {name} loss has collapsed to {value:.3f}, so all pictures look alike to the model")
 
     def _stop(self, cause: str) -> PasserbyError:
         kept = (

@@ -48,7 +48,9 @@ def read_state(out: Path, resume: bool, settings: dict[str, Any], data: str) -> 
     if changed:
         raise PasserbyError(f"The run in {out} began with {', '.join(changed)}. Resume it with the same settings.")
     if state["data"] != data:
-        raise PasserbyError(f"The run in {out} began with other pictures. Resume it with the same --data.")
+        raise PasserbyError(
+            f"The run in {out} began with other pictures or descriptions. Resume it with the same --data."
+        )
     return state
 
 

@@ -24,7 +24,7 @@ def run_trials(recipe: Recipe, data: DataSet, out: Path, resume: bool, command: 
     trials, directions = range(1, TRIALS + 1), (TO_VISIBLE, TO_INFRARED)
     protocols = {(t, d): data.protocol("infrared", "test", Options(d, trial=t)) for t in trials for d in directions}
     for trial in trials:
-        data.training(trial, False)  # a missing list should stop the first trial, not the last
+        data.training("infrared", trial)  # a missing list should stop the first trial, not the last
     rows: dict[str, list[dict[str, float]]] = {direction: [] for direction in directions}
     for trial in trials:
         folder = out / f"trial-{trial}"

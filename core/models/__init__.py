@@ -7,11 +7,12 @@ from core.errors import PasserbyError
 from core.media.files import PathLike
 from core.models.base import Model
 from core.models.checkpoint import CARD, WEIGHTS, Checkpoint, locate, read_checkpoint
+from core.models.esfe_isn.model import EsfeIsn
 from core.models.general.model import General
 from core.models.joint_modality.model import JointModality
 
 DEFAULT = "general"
-ARCHITECTURES: dict[str, type[Model]] = {"general": General, "joint-modality": JointModality}
+ARCHITECTURES: dict[str, type[Model]] = {"general": General, "esfe-isn": EsfeIsn, "joint-modality": JointModality}
 
 ModelLike = Model | PathLike
 

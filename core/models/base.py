@@ -16,6 +16,7 @@ class Model(ABC):
     `picture_space`. A model that answers no such query has None there.
     """
 
+    about = ""  # in a sentence, for people
     text_space: str | None = None
     picture_space: str | None = None
 

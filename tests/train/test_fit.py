@@ -131,8 +131,8 @@ def test_a_broken_loss_stops_the_run_and_keeps_the_last_good_weights(
         return losses(learner, outputs) | ({"triplet": torch.tensor(triplet)} if len(calls) > 2 else {})
 
     monkeypatch.setattr(JointModalityLearner, "losses", breaking)
-    monkeypatch.setattr("train.fit.COLLAPSE_STEPS", 6)
-    monkeypatch.setattr("train.fit.SUSPECT_STEPS", 2)
+    monkeypatch.setattr("train.watch.COLLAPSE_STEPS", 6)
+    monkeypatch.setattr("train.watch.SUSPECT_STEPS", 2)
     assert main(fitting(layouts.llcm(out / "data"), out / "run", "epochs=9")) == 1
     assert message in (said := capsys.readouterr().err) and "keeps the weights of epoch 1" in said
     checkpoint = read_checkpoint(out / "run", "")

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from train.learners import load_recipe
-from train.losses import cross_modality_contrastive, weighted_regularization_triplet
+from train.losses import cmpm, cross_modality_contrastive, weighted_regularization_triplet
 from train.optim import centralize_gradients, rate_factor
 
 
@@ -74,3 +74,26 @@ def test_the_cosine_schedule():
     recipe = load_recipe("sysu-mm01", ["schedule=cosine", "epochs=3", "warm_up=1"])
     factors = [rate_factor(recipe, step, 2) for step in range(6)]
     assert factors == pytest.approx([0.5, 1, 1, 0.5 + 0.5**1.5, 0.5, 0.5 - 0.5**1.5])
+
+
+@given(st.lists(st.integers(0, 2), min_size=2, max_size=5), st.integers(1, 3), st.integers(1, 2), st.integers(0, 99))
+def test_cmpm_follows_equations_1_to_3(labels, parts, each, seed):
+    torch.manual_seed(seed)
+    of_texts = [label for label in labels for _ in range(each)]
+    pictures, texts = 3 * torch.randn(len(labels), parts, 4), 3 * torch.randn(len(of_texts), parts, 4)
+
+    def one_way(raw, raw_labels, others, other_labels):
+        total = 0
+        for part in range(parts):
+            for own, label in zip(raw, raw_labels, strict=True):
+                dots = [sum(a * b for a, b in zip(own[part], o[part], strict=True)) for o in others]
+                exps = [math.exp(dot / math.hypot(*o[part])) for dot, o in zip(dots, others, strict=True)]
+                for e, other in zip(exps, other_labels, strict=True):
+                    s, z = e / sum(exps), (other == label) / other_labels.count(label)
+                    total += s * math.log(s / (z + 1e-8))
+        return total / len(raw)
+
+    sides = (pictures.tolist(), labels), (texts.tolist(), of_texts)
+    plain = one_way(*sides[0], *sides[1]) + one_way(*sides[1], *sides[0])
+    same = torch.tensor(labels)[:, None] == torch.tensor(of_texts)
+    assert cmpm(pictures, texts, same).item() == pytest.approx(plain, rel=1e-4, abs=1e-4)

@@ -2,6 +2,7 @@ import pytest
 
 from core.errors import PasserbyError
 from train.learners import load_recipe
+from train.optim import rate_factor
 from train.recipes import shipped_recipes
 
 
@@ -11,6 +12,13 @@ def test_the_papers_recipes_have_its_settings():
     assert paper == load_recipe("regdb") == load_recipe("llcm") == type(paper)(model="joint-modality")
     assert (paper.identities * paper.pictures * 3, paper.optimizer, paper.contrastive) == (72, "sgd", 0)
     assert load_recipe("infrared-strong") == load_recipe("llcm", ["channel_augmentation=true", "erasing=0.5"])
+
+
+def test_the_text_papers_recipes_have_its_settings():
+    paper = load_recipe("cuhk-pedes")
+    assert paper == load_recipe("icfg-pedes") == load_recipe("rstpreid") == type(paper)(model="esfe-isn")
+    rates = [paper.rate * rate_factor(paper, epoch - 1, 1) for epoch in (1, 10, 40, 41, 100)]
+    assert rates == pytest.approx([1e-4, 1e-3, 1e-3, 1e-4, 1e-4])
 
 
 def test_a_file_saved_on_windows_with_changes(tmp_path):
@@ -31,7 +39,7 @@ def test_a_file_saved_on_windows_with_changes(tmp_path):
         ("regdb", "epochs=", "epochs is wrong"),
         ("regdb", "rate=nan", "rate is wrong"),
         ("regdb", "trial=11", "trial is wrong"),
-        ("regdb", "model=other", "must be one of: joint-modality"),
+        ("regdb", "model=other", "must be one of: esfe-isn, joint-modality"),
     ],
 )
 def test_a_wrong_recipe_names_its_fault(recipe, change, message):

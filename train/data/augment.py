@@ -4,7 +4,9 @@ import torch
 from torch import Tensor
 from torchvision.transforms import v2
 
+from core.models.pixels import resized
 from core.models.resnet import MEAN
+from train.data.base import Sample
 
 
 def augmentation(size: tuple[int, int], padding: int, channels: bool, erasing: float) -> v2.Compose:
@@ -15,6 +17,10 @@ def augmentation(size: tuple[int, int], padding: int, channels: bool, erasing: f
         v2.RandomErasing(erasing, scale=(0.02, 0.4), value=mean_colour),  # Zhong et al., 2020
     ]
     return v2.Compose([exchange_channels, *changes] if channels else changes)
+
+
+def augmented(sample: Sample, size: tuple[int, int], changes: v2.Compose) -> Tensor:
+    return changes(torch.from_numpy(resized(sample.load(), size)).permute(2, 0, 1))
 
 
 def exchange_channels(picture: Tensor) -> Tensor:

@@ -4,7 +4,7 @@ import random
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import ClassVar
 
@@ -16,6 +16,7 @@ from core.media.crops import Sensor
 from core.media.files import PICTURES, MediaFile, hidden
 from core.media.pictures import load_picture
 
+SPLITS = ("train", "val", "test")
 TRIALS = 10
 TO_VISIBLE, TO_INFRARED = "infrared-to-visible", "visible-to-infrared"
 
@@ -46,6 +47,7 @@ class Description:
     text: str
     identity: str
     camera: int = 0
+    pictures: tuple[Sample, ...] = ()  # those that it may be paired with in training
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ class Training:
     validation: Protocol | None = None  # never of the test split
     trial: int | None = None
     rendered: bool = False
+    descriptions: list[Description] = field(default_factory=list)  # for the text task
 
 
 class DataSet(ABC):
@@ -93,15 +96,27 @@ class DataSet(ABC):
         self.root = root
 
     @abstractmethod
-    def training(self, trial: int, hold_out: bool) -> Training:
-        """`trial` is RegDB's. `hold_out` keeps SYSU-MM01's validation people, whom papers train on, for validation."""
+    def _training(self, task: str, trial: int, hold_out: bool) -> Training: ...
 
     @abstractmethod
     def _protocol(self, task: str, split: str, options: Options) -> Protocol: ...
 
-    def protocol(self, task: str, split: str, options: Options) -> Protocol:
+    def _require(self, task: str) -> None:
         if task not in self.tasks:
             raise PasserbyError(f"{self.root} is {self.name}, which has no {task} task.")
+
+    def training(self, task: str, trial: int = 1, hold_out: bool = False) -> Training:
+        """`trial` is RegDB's. `hold_out` keeps SYSU-MM01's validation people, whom papers train on, for validation."""
+        self._require(task)
+        training = self._training(task, trial, hold_out)
+        if not training.samples:
+            raise self.lacks("pictures in its train split")
+        if task == "text" and not training.descriptions:
+            raise self.lacks("descriptions in its train split")
+        return training
+
+    def protocol(self, task: str, split: str, options: Options) -> Protocol:
+        self._require(task)
         for option in fields(options):
             if getattr(options, option.name) is not None and option.name not in self.options:
                 raise PasserbyError(f"--{option.name} does not apply to {self.name}.")

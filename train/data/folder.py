@@ -5,14 +5,14 @@
 """
 
 import json
+from collections import defaultdict
 from typing import Any, get_args
 
 from core.errors import PasserbyError
 from core.media.crops import Sensor
 from core.media.files import hidden
-from train.data.base import DataSet, Description, Options, Protocol, Sample, Training, directed, pictures_in
+from train.data.base import SPLITS, DataSet, Description, Options, Protocol, Sample, Training, directed, pictures_in
 
-SPLITS = ("train", "val", "test")
 SENSORS: tuple[Sensor, ...] = get_args(Sensor)
 DESCRIPTIONS, RENDERED = "descriptions.json", "rendered.json"
 
@@ -48,17 +48,21 @@ class Folder(DataSet):
         drawn = self._by_identity(f"{split}/{RENDERED}") if (self.root / split / RENDERED).exists() else {}
         return all(sample.identity in drawn for sample in samples)
 
-    def _descriptions(self, split: str) -> list[Description]:
+    def _descriptions(self, split: str, colour: list[Sample]) -> list[Description]:
         name = f"{split}/{DESCRIPTIONS}"
         entries = self._by_identity(name)
         if not all(isinstance(texts, list) and all(isinstance(t, str) for t in texts) for texts in entries.values()):
             raise PasserbyError(f"{self.root / name} should give each person a list of descriptions.")
-        return [Description(text, identity) for identity in sorted(entries) for text in entries[identity]]
+        pictures = defaultdict(list)
+        for sample in colour:
+            pictures[sample.identity].append(sample)
+        return [Description(t, who, pictures=tuple(pictures[who])) for who in sorted(entries) for t in entries[who]]
 
-    def training(self, trial: int, hold_out: bool) -> Training:
-        samples = self._samples("train")
-        validation = self.protocol("infrared", "val", Options()) if (self.root / "val").is_dir() else None
-        return Training(samples, ["train"], validation, rendered=self._rendered("train", samples))
+    def _training(self, task: str, trial: int, hold_out: bool) -> Training:
+        samples = [sample for sample in self._samples("train") if task == "infrared" or not sample.infrared]
+        texts = [d for d in self._descriptions("train", samples) if d.pictures] if task == "text" and samples else []
+        validation = self.protocol(task, "val", Options()) if (self.root / "val").is_dir() else None
+        return Training(samples, ["train"], validation, rendered=self._rendered("train", samples), descriptions=texts)
 
     def _protocol(self, task: str, split: str, options: Options) -> Protocol:
         samples = [s for s in self._samples(split) if not s.infrared or options.sensor in (None, s.sensor)]
@@ -68,6 +72,6 @@ class Folder(DataSet):
             if options != Options():
                 raise PasserbyError("--direction and --sensor belong to --task infrared.")
             colour = [sample for sample in samples if not sample.infrared]
-            return Protocol(f"{name}, description to visible", self._descriptions(split), [colour])
+            return Protocol(f"{name}, description to visible", self._descriptions(split, colour), [colour])
         direction, queries, gallery = directed(options.direction, samples)
         return Protocol(f"{name}, {direction.replace('infrared', options.sensor or 'infrared')}", queries, [gallery])

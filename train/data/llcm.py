@@ -17,7 +17,7 @@ class Llcm(DataSet):
     marks = ("idx/train_vis.txt", "idx/train_nir.txt", "idx/test_id.txt", "test_vis", "test_nir")
     options = ("direction",)
 
-    def training(self, trial: int, hold_out: bool) -> Training:
+    def _training(self, task: str, trial: int, hold_out: bool) -> Training:
         samples = [
             Sample(path, label, sensor)
             for kind, sensor in SENSORS.items()

@@ -26,7 +26,7 @@ class RegDB(DataSet):
             for path, _ in self.listed(f"idx/{split}_{kind}_{trial}.txt")
         ]
 
-    def training(self, trial: int, hold_out: bool) -> Training:
+    def _training(self, task: str, trial: int, hold_out: bool) -> Training:
         return Training(self._samples("train", trial), ["train"], trial=trial)
 
     def _protocol(self, task: str, split: str, options: Options) -> Protocol:

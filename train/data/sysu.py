@@ -30,7 +30,7 @@ class Sysu(DataSet):
             for path in pictures_in(self.root / f"cam{camera}" / f"{number:04d}")
         ]
 
-    def training(self, trial: int, hold_out: bool) -> Training:
+    def _training(self, task: str, trial: int, hold_out: bool) -> Training:
         if hold_out:
             return Training(self._samples("train"), ["train"], self.protocol("infrared", "val", Options()))
         splits = ["train", "val"] if (self.root / "exp/val_id.txt").exists() else ["train"]

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,21 +12,30 @@ from torch.optim import Optimizer
 from train.data.base import Training
 from train.recipe import Recipe
 
-Tensors = dict[str, Tensor]  # each with a row for each row of the batch
+Tensors = dict[str, Tensor]  # each with the same number of rows for each row of the batch
 
 
 class Learner(nn.Module, ABC):
     """A network, the heads that only training needs, and how to feed and judge it."""
 
     recipe_type: ClassVar[type[Recipe]]
+    task: ClassVar[str]  # what a data set must offer
     collapsed: ClassVar[Mapping[str, float]] = {}  # the value that a loss takes when all features have become one
 
     recipe: Recipe
     batches: "Batches"
 
     @abstractmethod
-    def __init__(self, recipe: Any, data: Training) -> None:
+    def __init__(self, recipe: Any, data: Training, scratch: Path) -> None:
+        """`scratch` is for what is worth computing once. It lasts until the run is finished."""
         super().__init__()
+
+    def groups(self, rates: Mapping[tuple[str, ...], float]) -> list[dict[str, Any]]:
+        """For an optimizer: the weights whose names begin with one of some prefixes, at those prefixes' rate."""
+        return [
+            {"params": [weight for name, weight in self.named_parameters() if name.startswith(parts)], "lr": rate}
+            for parts, rate in rates.items()
+        ]
 
     @abstractmethod
     def forward(self, batch: Tensors) -> Tensors:

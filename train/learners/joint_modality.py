@@ -1,7 +1,8 @@
 """Training the infrared paper's network."""
 
 import math
-from typing import Annotated, Any, ClassVar, Literal
+from pathlib import Path
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 import torch
@@ -10,28 +11,24 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from torch.utils.data import default_collate
 
-from core.models.joint_modality.model import resized
+from core.models import pixels
 from core.models.joint_modality.network import Network
 from core.models.resnet import BASE, WIDTH
 from core.models.weights import stored
 from core.progress import counted
-from train.data.augment import augmentation
+from train.data.augment import augmentation, augmented
 from train.data.base import Sample, Training
 from train.data.sampler import IdentitySampler
+from train.learners.backbone import EARLY, BackboneRecipe, Share, Side, freeze_norms, start_afresh
 from train.learners.base import Batches, Learner, Tensors
 from train.losses import cross_modality_contrastive, weighted_regularization_triplet
 from train.optim import centralize_gradients
-from train.recipe import Recipe
 from train.seeds import seed_torch
 
-EARLY = tuple(f"network.stage{n}" for n in range(4))
 SCALE = 16  # of unit vectors in a loss
 
-Side = Annotated[int, Field(ge=16, le=1024)]
-Share = Annotated[float, Field(ge=0, le=1)]
 
-
-class JointModalityRecipe(Recipe, frozen=True):
+class JointModalityRecipe(BackboneRecipe, frozen=True):
     """The defaults are the paper's, and AGW's where the paper is silent."""
 
     epochs: PositiveInt = 80
@@ -40,8 +37,7 @@ class JointModalityRecipe(Recipe, frozen=True):
     cbam: bool = True
     centralization: bool = True
     non_local_width: PositiveInt = 1
-    pretrained: bool = True  # start from ImageNet
-    size: tuple[Side, Side] = (288, 144)  # height, width
+    size: tuple[Side, Side] = (288, 144)
     identities: int = Field(6, ge=2)  # in a batch; a triplet needs two
     pictures: PositiveInt = 4  # of each identity in each modality
     rate: PositiveFloat = 0.1  # of the neck and the classifier
@@ -49,14 +45,10 @@ class JointModalityRecipe(Recipe, frozen=True):
     momentum: float = Field(0.9, gt=0, lt=1)
     weight_decay: NonNegativeFloat = 5e-4
     label_smoothing: Share = 0
-    padding: NonNegativeInt = 10  # pixels, before the random crop
+    padding: NonNegativeInt = 10
     channel_augmentation: bool = False
-    erasing: Share = 0  # of the pictures
     # The rest are not the paper's. They make a run on a CPU learn several times as fast; see docs/joint-modality.md.
     optimizer: Literal["sgd", "adamw"] = "sgd"
-    frozen_norms: bool = False  # stages 0 to 3 keep ImageNet's batch-norm statistics
-    fresh_stage4: bool = False  # ImageNet's last stage is mostly about its classes
-    early_share: PositiveFloat = 1  # of the backbone's rate, for stages 0 to 3
     added_share: PositiveFloat = 1  # of the backbone's rate, for the generator and CBAM
     unit_triplet: bool = False  # on search vectors, so that shrinking all features cannot lower it
     contrastive: NonNegativeFloat = 0  # the weight of a third loss, across modalities only
@@ -87,30 +79,29 @@ class PairBatches(Batches):
         return default_collate(loaded)
 
     def _load(self, sample: Sample) -> Tensor:
-        return self._augment(torch.from_numpy(resized(sample.load(), self._recipe.size)).permute(2, 0, 1))
+        return augmented(sample, self._recipe.size, self._augment)
 
 
 class JointModalityLearner(Learner):
     recipe_type = JointModalityRecipe
+    task = "infrared"
     collapsed: ClassVar = {"triplet": math.log(2)}
     recipe: JointModalityRecipe
 
-    def __init__(self, recipe: JointModalityRecipe, data: Training) -> None:
-        super().__init__(recipe, data)
+    def __init__(self, recipe: JointModalityRecipe, data: Training, scratch: Path) -> None:
+        super().__init__(recipe, data, scratch)
         self.recipe, self.batches = recipe, PairBatches(recipe, data)
         self._parts = recipe.model_dump(include={"generator", "cbam", "non_local_width"})
         self.network = Network(**self._parts, pretrained=recipe.pretrained)
         if recipe.fresh_stage4:
-            _start_afresh(self.network.stage4)
+            start_afresh(self.network.stage4)
         self.classifier = nn.Linear(WIDTH, self.batches.people, bias=False)
         nn.init.normal_(self.classifier.weight, std=0.001)
 
     def train(self, mode: bool = True) -> "JointModalityLearner":
         super().train(mode)
-        for name, layer in self.named_modules() if self.recipe.frozen_norms else ():
-            # A non-local block's norm is new, and has no statistics to keep.
-            if name.startswith(EARLY) and hasattr(layer, "running_mean") and not name.endswith(".norm"):
-                layer.eval()
+        if self.recipe.frozen_norms:
+            freeze_norms(self)
         return self
 
     def forward(self, batch: Tensors) -> Tensors:
@@ -148,10 +139,7 @@ class JointModalityLearner(Learner):
             ("network.generator", "network.cbam"): backbone * recipe.added_share,
             EARLY: backbone * recipe.early_share,
         }
-        groups: list[dict[str, Any]] = [
-            {"params": [weight for name, weight in self.named_parameters() if name.startswith(parts)], "lr": rate}
-            for parts, rate in rates.items()
-        ]
+        groups = self.groups(rates)
         shared: dict[str, Any] = {"weight_decay": recipe.weight_decay, "fused": True}
         optimizer = (
             torch.optim.SGD(groups, momentum=recipe.momentum, nesterov=True, **shared)
@@ -163,14 +151,6 @@ class JointModalityLearner(Learner):
         return optimizer
 
     def checkpoint(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        preprocessing = {"size": list(self.recipe.size), "picture": "squashed, bilinear; ImageNet's mean and deviation"}
+        preprocessing = {"size": list(self.recipe.size), "picture": pixels.METHOD}
         card = {"architecture": "joint-modality", "base": BASE, "preprocessing": preprocessing, "network": self._parts}
         return card, stored(self.network)
-
-
-def _start_afresh(stage: nn.Sequential) -> None:
-    for layer in stage.modules():
-        if isinstance(layer, nn.Conv2d | nn.BatchNorm2d):
-            layer.reset_parameters()
-    for block in stage:
-        nn.init.zeros_(block.get_parameter("bn3.weight"))  # each block starts as its shortcut

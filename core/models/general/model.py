@@ -13,6 +13,7 @@ from core.models.general.siglip import Siglip
 
 
 class General(Model):
+    about = "SigLIP 2, which learned from pictures on the web, with corrections for pedestrians."
     text_space = "text"
     picture_space = "picture"
 

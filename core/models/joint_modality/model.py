@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image
 
 from core import hub
 from core.media.crops import Crop
-from core.media.pictures import unpack
 from core.models.base import Model, unit
 from core.models.checkpoint import Checkpoint
+from core.models.pixels import pixels
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -21,6 +20,7 @@ BRANCHES = {"colour": "visible", "infrared": "infrared"}  # the intermediate one
 
 
 class JointModality(Model):
+    about = "The infrared paper's network: a ResNet-50 from ImageNet with a modality generator and CBAM."
     picture_space = "picture"
 
     def __init__(self, checkpoint: Checkpoint) -> None:
@@ -32,28 +32,17 @@ class JointModality(Model):
 
     def pixels(self, crops: Sequence[Crop]) -> "Tensor":
         """(N, 3, H, W) in [0, 1], on the device."""
-        import torch
-
-        from core.device import device
-
-        size = self.card["preprocessing"]["size"]
-        pictures = np.stack([resized(unpack(crop.jpeg), size) for crop in crops])
-        return torch.from_numpy(pictures).to(device()).permute(0, 3, 1, 2) / 255
+        return pixels(crops, self.card["preprocessing"]["size"])
 
     def encode_image(self, crops: Sequence[Crop]) -> dict[str, np.ndarray]:
         from core.device import inference
 
-        network, pixels = self.network(), self.pixels(crops)
+        network, pictures = self.network(), self.pixels(crops)
         rows = {name: [i for i, crop in enumerate(crops) if BRANCHES[crop.modality] == name] for name in network.stage0}
         with inference():
-            features = network(**{name: pixels[chosen] for name, chosen in rows.items() if chosen})[1]
+            features = network(**{name: pictures[chosen] for name, chosen in rows.items() if chosen})[1]
         order = np.argsort([row for chosen in rows.values() for row in chosen])
         return {"picture": unit(features.cpu().numpy()[order])}
-
-
-def resized(picture: Image.Image, size: Sequence[int]) -> np.ndarray:
-    """(height, width, 3) bytes, squashed to `size`, in training and in search alike."""
-    return np.array(picture.resize((size[1], size[0]), Image.Resampling.BILINEAR).convert("RGB"))
 
 
 def _load(checkpoint: Checkpoint) -> "Network":

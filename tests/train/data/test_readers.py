@@ -28,7 +28,7 @@ def protocol(root, split="test", task="infrared", **options):
 )
 def test_each_layout_is_recognised_and_never_trains_or_validates_on_test_people(tmp_path, layout, name, people):
     data = recognise(getattr(layouts, layout)(tmp_path))
-    training = data.training(1, False)
+    training = data.training("infrared")
     assert data.name.startswith(name)
     assert identities(training.samples) == list(people)
     assert {sample.load().mode for sample in training.samples if sample.infrared} == {"L"}
@@ -38,7 +38,7 @@ def test_each_layout_is_recognised_and_never_trains_or_validates_on_test_people(
 
 
 def test_sysu_can_hold_its_validation_people_out(tmp_path):
-    training = recognise(layouts.sysu(tmp_path)).training(1, True)
+    training = recognise(layouts.sysu(tmp_path)).training("infrared", hold_out=True)
     assert identities(training.samples) == ["1", "2", "3"]
     assert identities(training.validation.queries) == ["4", "5"]
 
@@ -91,11 +91,11 @@ def test_a_folder_by_sensor_and_by_description(tmp_path):
 
 def test_people_count_as_rendered_only_if_all_are(tmp_path):
     data = recognise(layouts.folder(tmp_path, train=range(2)))
-    assert not data.training(1, False).rendered
+    assert not data.training("infrared").rendered
     layouts.write(tmp_path / "train/rendered.json", '{"0": "basic", "1": "basic"}')
-    assert data.training(1, False).rendered
+    assert data.training("infrared").rendered
     layouts.put(tmp_path / "train/colour/neighbour/0.jpg", 5)
-    assert not data.training(1, False).rendered
+    assert not data.training("infrared").rendered
 
 
 def test_a_reader_needs_only_the_split_that_is_asked_for(tmp_path):
@@ -106,7 +106,7 @@ def test_a_reader_needs_only_the_split_that_is_asked_for(tmp_path):
     layouts.write(tmp_path / "exp/test_id.txt", "\ufeff6, 7,10,99,\n")
     assert len(protocol(tmp_path).queries) == 9
     with pytest.raises(PasserbyError, match=r"has no exp/train_id\.txt\. Expected: cam1"):
-        recognise(tmp_path).training(1, False)
+        recognise(tmp_path).training("infrared")
 
 
 def test_a_wrong_folder_says_what_was_expected(tmp_path):

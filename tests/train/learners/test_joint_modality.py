@@ -12,11 +12,11 @@ from train.stepper import Stepper
 
 @pytest.fixture(scope="module")
 def make(tmp_path_factory):
-    data = recognise(layouts.folder(tmp_path_factory.mktemp("people"))).training(1, False)
+    data = recognise(layouts.folder(tmp_path_factory.mktemp("people"))).training("infrared")
 
     def make(*changes, recipe="sysu-mm01"):
         torch.manual_seed(0)
-        return LEARNERS["joint-modality"](load_recipe(recipe, [*layouts.TINY, *changes]), data)
+        return LEARNERS["joint-modality"](load_recipe(recipe, [*layouts.TINY, *changes]), data, None)
 
     return make
 
