@@ -66,7 +66,7 @@ def add_render(commands: argparse._SubParsersAction) -> None:
     parser.add_argument("--people", type=int, required=True, metavar="N", help="how many people to draw")
     parser.add_argument("--first", type=int, metavar="NUMBER", help=f"the first person's number (default: {defaults})")
     parser.add_argument("--split", choices=list(FIRST_NUMBERS), default="train", help="default: train")
-    parser.add_argument("--style", choices=["basic"], default="basic", help="the range of clothes (default: basic)")
+    parser.add_argument("--style", choices=["basic", "wide"], default="basic", help="how varied (default: basic)")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -102,4 +102,4 @@ def curves(args: Namespace) -> None:
 def render(args: Namespace) -> None:
     from train.render.folder import render_folder
 
-    render_folder(args.out, args.people, args.first, args.split)
+    render_folder(args.out, args.people, args.first, args.split, args.style)

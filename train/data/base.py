@@ -83,6 +83,7 @@ class Training:
     trial: int | None = None
     rendered: bool = False
     descriptions: list[Description] = field(default_factory=list)  # for the text task
+    styles: dict[str, str] = field(default_factory=dict)  # of the rendered people, by identity
 
 
 class DataSet(ABC):

@@ -44,8 +44,11 @@ class Folder(DataSet):
         except (ValueError, TypeError) as error:
             raise PasserbyError(f"{self.root / name} is not a JSON object with an entry a person ({error}).") from None
 
+    def _styles(self, split: str) -> dict[str, str]:
+        return self._by_identity(f"{split}/{RENDERED}") if (self.root / split / RENDERED).exists() else {}
+
     def _rendered(self, split: str, samples: list[Sample]) -> bool:
-        drawn = self._by_identity(f"{split}/{RENDERED}") if (self.root / split / RENDERED).exists() else {}
+        drawn = self._styles(split)
         return all(sample.identity in drawn for sample in samples)
 
     def _descriptions(self, split: str, colour: list[Sample]) -> list[Description]:
@@ -62,7 +65,8 @@ class Folder(DataSet):
         samples = [sample for sample in self._samples("train") if task == "infrared" or not sample.infrared]
         texts = [d for d in self._descriptions("train", samples) if d.pictures] if task == "text" and samples else []
         validation = self.protocol(task, "val", Options()) if (self.root / "val").is_dir() else None
-        return Training(samples, ["train"], validation, rendered=self._rendered("train", samples), descriptions=texts)
+        rendered, styles = self._rendered("train", samples), self._styles("train")
+        return Training(samples, ["train"], validation, rendered=rendered, descriptions=texts, styles=styles)
 
     def _protocol(self, task: str, split: str, options: Options) -> Protocol:
         samples = [s for s in self._samples(split) if not s.infrared or options.sensor in (None, s.sensor)]

@@ -21,7 +21,7 @@ from train.learners.backbone import EARLY, BackboneRecipe, Side, freeze_norms, s
 from train.learners.base import Batches, Learner, Tensors
 from train.losses import cmpm, cross_modality_contrastive
 from train.render.describe import describe
-from train.render.person import invent
+from train.render.styles import INVENTORS
 from train.seeds import seed_torch
 
 NETWORK = {"parts", "width", "esfe", "isn", "word_attention", "bert_layers", "tuned_layers"}
@@ -114,9 +114,10 @@ class DescribedBatches(Batches):
 
 def _rewordings(data: Training, wordings: int) -> list[Description]:
     """`render` names a person's folder after their number, and a picture after its index."""
-    drawn = [s for s in data.samples if data.rendered and s.identity.isdecimal() and s.path.stem.isdecimal()]
+    people = {who: INVENTORS[style](int(who)) for who, style in data.styles.items() if style in INVENTORS}
+    drawn = [s for s in data.samples if s.identity in people and s.path.stem.isdecimal()]
     return [
-        Description(describe(invent(int(s.identity)), int(s.path.stem), wording), s.identity, pictures=(s,))
+        Description(describe(people[s.identity], int(s.path.stem), wording), s.identity, pictures=(s,))
         for s in drawn
         for wording in range(1, wordings + 1)
     ]

@@ -1,7 +1,7 @@
 """Seeded randomness."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TypeVar
 
 from numpy.random import Generator, default_rng
@@ -25,6 +25,10 @@ def pick(rng: Generator, weights: Mapping[T, float]) -> T:
         if remaining < 0:
             return option
     raise ValueError("no option has a positive weight")
+
+
+def pick_except(rng: Generator, weights: Mapping[T, float], banned: Collection[T]) -> T:
+    return pick(rng, {option: weight for option, weight in weights.items() if option not in banned})
 
 
 def one_of(rng: Generator, *options: T) -> T:

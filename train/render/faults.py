@@ -15,7 +15,7 @@ def add_faults(picture: Image.Image, rng: Generator) -> Image.Image:
     pixels = _drift_tones(np.asarray(small, dtype=np.float32) / 255, rng)
     pixels += rng.standard_normal(pixels.shape, dtype=np.float32) * rng.uniform(0.003, 0.022)
     noisy = Image.fromarray((pixels.clip(0, 1) * 255).round().astype(np.uint8))
-    return _compress(noisy, quality=int(rng.integers(45, 92))).resize(picture.size)
+    return compress(noisy, quality=int(rng.integers(45, 92))).resize(picture.size)
 
 
 def _drift_tones(pixels: np.ndarray, rng: Generator) -> np.ndarray:
@@ -26,7 +26,7 @@ def _drift_tones(pixels: np.ndarray, rng: Generator) -> np.ndarray:
     return pixels * rng.uniform(0.85, 1.1) + rng.uniform(0, 0.05)
 
 
-def _compress(picture: Image.Image, quality: int) -> Image.Image:
+def compress(picture: Image.Image, quality: int) -> Image.Image:
     packed = io.BytesIO()
     picture.save(packed, "JPEG", quality=quality)
     return Image.open(packed)

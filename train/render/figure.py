@@ -10,6 +10,7 @@ from train.render.parts import Part, cut
 from train.render.person import Person, habits
 from train.render.wardrobe.bags import pick_up_bag
 from train.render.wardrobe.bottoms import put_on_bottom
+from train.render.wardrobe.extras import put_on_extras
 from train.render.wardrobe.hair import grow_hair
 from train.render.wardrobe.headwear import put_on_glasses, put_on_hat
 from train.render.wardrobe.outfit import Outfit
@@ -25,6 +26,7 @@ DRESSING_ORDER = {
     "hair": grow_hair,
     "glasses": put_on_glasses,
     "bag": pick_up_bag,
+    "extras": put_on_extras,
 }
 
 

@@ -2,7 +2,7 @@
 
 OUT/SPLIT/SENSOR/IDENTITY/N.jpg
 OUT/SPLIT/descriptions.json        {"IDENTITY": ["A woman with ...", ...], ...}
-OUT/SPLIT/rendered.json            {"IDENTITY": "basic", ...}, which tells a checkpoint's card that nobody here is real
+OUT/SPLIT/rendered.json            {"IDENTITY": "basic", ...}: each one's style, and that nobody here is real
 """
 
 import json
@@ -16,9 +16,10 @@ from core.saving import replacing
 from train.data.folder import DESCRIPTIONS, RENDERED
 from train.render import RenderError
 from train.render.describe import describe
-from train.render.person import Person, invent
+from train.render.person import Person
 from train.render.sensors import COLOUR, NEAR_INFRARED, THERMAL
 from train.render.splits import choose_numbers
+from train.render.styles import INVENTORS
 
 if TYPE_CHECKING:
     from train.render.renderer import Renderer
@@ -29,7 +30,7 @@ JPEG_QUALITY = 92
 PEOPLE_PER_SAVE = 100  # the descriptions file is rewritten whole, so not after each person
 
 
-def render_folder(out: Path, people: int, first: int | None = None, split: str = "train") -> None:
+def render_folder(out: Path, people: int, first: int | None = None, split: str = "train", style: str = "basic") -> None:
     """Draw `people` people from number `first` on. Whatever is already there is kept, so a rerun resumes."""
     numbers = choose_numbers(out, split, people, first)
     folder = out / split
@@ -40,10 +41,11 @@ def render_folder(out: Path, people: int, first: int | None = None, split: str =
 
     renderer = Renderer()
     folder.mkdir(parents=True, exist_ok=True)
+    _merge(folder / RENDERED, dict.fromkeys(map(str, numbers), style), must_agree=True)
     finished: list[Person] = []
     try:
         for number in tqdm(numbers, desc=f"Rendering {split}", unit="person"):
-            person = invent(number)
+            person = INVENTORS[style](number)
             _draw_missing_pictures(renderer, person, folder)
             finished.append(person)
             if len(finished) == PEOPLE_PER_SAVE:
@@ -77,10 +79,17 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _record(folder: Path, people: list[Person]) -> None:
-    """Merge under a lock, so that several runs can draw different ranges into one split at once."""
     described = {str(person.number): [describe(person, n) for n in range(DESCRIPTIONS_PER_PERSON)] for person in people}
-    with FileLock(folder / ".descriptions.lock"):
-        for name, new in ((DESCRIPTIONS, described), (RENDERED, dict.fromkeys(described, "basic"))):
-            kept = _read(folder / name)
-            with replacing(folder / name) as file:
-                file.write(json.dumps(kept | new | kept, indent=1).encode())
+    _merge(folder / DESCRIPTIONS, described)
+
+
+def _merge(path: Path, new: dict[str, Any], must_agree: bool = False) -> None:
+    """Under a lock, so that several runs can draw different ranges into one split at once."""
+    with FileLock(path.with_name(".descriptions.lock")):
+        kept = _read(path)
+        if must_agree and (who := next((who for who in new if kept.get(who, new[who]) != new[who]), None)):
+            raise RenderError(
+                f"{path.parent} has person {who} in the {kept[who]} style. Use another --first or folder."
+            )
+        with replacing(path) as file:
+            file.write(json.dumps(kept | new | kept, indent=1).encode())

@@ -1,6 +1,7 @@
 """Vectors, rotations and simple meshes."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -118,6 +119,22 @@ def hoop(half_width: float, half_depth: float, thickness: float, height: float) 
     middle = around * vector(half_width, 0, half_depth)
     turns = np.linspace(0, 2 * np.pi, 7)
     return tube(np.array([middle + around * np.sin(t) * thickness + Y * np.cos(t) * height for t in turns]))
+
+
+def placed(mesh: Mesh, centre: Array, turn: Array = IDENTITY) -> Mesh:
+    return Mesh(mesh.vertices @ turn.T + centre, mesh.faces)
+
+
+def rod(start: Array, end: Array, radius: float) -> Mesh:
+    length = float(np.linalg.norm(end - start))
+    rings = [RING[::6] * width + Y * height for width, height in ((0, length), (radius, length), (radius, 0), (0, 0))]
+    return placed(tube(np.array(rings)), start, aim(Y, end - start + Z * 1e-6))  # straight down has no shortest turn
+
+
+def join(meshes: Sequence[Mesh]) -> Mesh:
+    starts = np.cumsum([0, *(len(mesh.vertices) for mesh in meshes)])
+    faces = [mesh.faces + start for mesh, start in zip(meshes, starts, strict=False)]
+    return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(faces))
 
 
 def outline(points: Array) -> Array:

@@ -6,6 +6,7 @@ from enum import IntEnum, auto
 
 import numpy as np
 from numpy.random import Generator
+from PIL.Image import Image
 
 from train.render import palette, tones
 from train.render.geometry import Array
@@ -40,6 +41,7 @@ class Look:
     main: Array | float
     second: Array | float  # of the pattern
     tone_range: ToneRange = tones.ANY_TONE
+    ink: float = 1  # how much of what is printed on it shows
 
 
 @dataclass(frozen=True)
@@ -49,13 +51,18 @@ class Material:
     gloss: float
     seed: float  # shifts the shader's noise, so that no two garments crease alike
     details: Mapping[str, float] = field(default_factory=dict)  # uniforms of the surface's shader; the rest are 0
+    tile: Image | None = None  # what is printed on it: see shaders/ink.glsl
+    decal: Image | None = None
+
+    def inked(self, tile: Image | None = None, tile_size: float = 0, decal: Image | None = None) -> "Material":
+        return replace(self, tile=tile, decal=decal).with_details(tile_size=tile_size, has_decal=bool(decal))
 
     def with_details(self, **details: float) -> "Material":
         return replace(self, details={**self.details, **details})
 
     def as_trim(self) -> "Material":
         """The same stuff without its pattern, for a collar or a strap."""
-        return replace(self, surface=Surface.TRIM, details={})
+        return replace(self, surface=Surface.TRIM, details={}, tile=None, decal=None)
 
 
 def linear_colour(code: str, rng: Generator) -> Array:

@@ -20,6 +20,14 @@ DYES = {
     "purple": "60447e",
     "brown": "5a4432",
     "beige": "b8a98e",
+    "cream": "d8d0b8",
+    "khaki": "8e8060",
+    "teal": "2c6c72",
+    "turquoise": "48aab4",
+    "light green": "8cbc78",
+    "dark green": "263e30",
+    "lavender": "a696c4",
+    "hot pink": "cc3c7c",
 }
 HAIR_COLOURS = {
     "black": "1a1818",
@@ -35,7 +43,7 @@ SKIN_COLOURS = {"pale": "cca28c", "light": "c0957a", "tan": "b08464", "brown": "
 LIKE_SKIN = {
     "pale": ("beige", "pink"),
     "light": ("beige", "pink"),
-    "tan": ("beige", "orange"),
+    "tan": ("beige", "orange", "khaki"),
     "brown": ("brown",),
     "dark": ("brown", "maroon"),
 }
@@ -49,6 +57,14 @@ FAMILIES = (
     ("red", "maroon"),
     ("beige", "yellow", "pink"),
     ("grey", "light blue"),
+    ("white", "cream"),
+    ("cream", "beige"),
+    ("khaki", "grey"),
+    ("dark green", "black"),
+    ("dark green", "dark grey"),
+    ("teal", "green"),
+    ("dark blue", "black"),
+    ("dark blue", "navy"),
 )
 
 ANY_COLOUR = {
@@ -71,6 +87,10 @@ MOSTLY_SOBER_COLOUR = {name: weight + SOBER_COLOUR.get(name, 0) for name, weight
 ACCENT_COLOUR = ANY_COLOUR | {"white": 9}
 DENIM_COLOUR = {"dark blue": 4, "faded blue": 3, "light blue": 1, "black": 2}
 SHOE_COLOUR = {"black": 8, "white": 5, "grey": 2, "brown": 2, "navy": 1, "red": 1, "beige": 1}
+
+
+def contrasting(colour: str) -> str:
+    return "black" if sum(bytes.fromhex(DYES[colour])) > 3 * 150 else "white"
 
 
 def similar_colours(colour: str) -> set[str]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from numpy.random import Generator
 
 from train.render import palette
-from train.render.chance import one_of, pick, stream
+from train.render.chance import one_of, pick, pick_except, stream
+from train.render.splits import FIRST_HELD_OUT
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Person:
     sleeves: str
     pattern: str
     pattern_colour: str
-    motif: str  # the words of "lettering", or the shape of a "logo"
+    motif: str  # what a print says or shows
     inner_colour: str  # of the top under an open jacket or coat
     bottom: str
     bottom_colour: str
@@ -37,6 +38,17 @@ class Person:
     shoe_colour: str
     bag: str
     bag_colour: str
+    style: str = "basic"  # whose people have none of the following
+    fit: str = "regular"  # of the top; or loose, or tight
+    bottom_pattern: str = ""
+    extras: tuple[tuple[str, str], ...] = ()  # a scarf, a watch and the like, each with its colour
+    held: str = ""  # or pushed, or ridden
+    held_colour: str = ""
+
+    @property
+    def unseen(self) -> bool:
+        """Whether they may have the garments, places, camera faults and wording that training never sees."""
+        return self.style == "wide" and self.number >= FIRST_HELD_OUT
 
     @property
     def is_woman(self) -> bool:
@@ -91,9 +103,13 @@ BAGS = {
 
 def invent(number: int) -> Person:
     """The person with this number; always the same one."""
+    check_number(number)
+    return _invent(number)
+
+
+def check_number(number: int) -> None:
     if number < 0:
         raise ValueError(f"people are numbered from 0, not {number}")
-    return _invent(number)
 
 
 def invent_bystander(index: int) -> Person:
@@ -119,7 +135,7 @@ def _invent(number: int) -> Person:
     bag = pick(rng, BAGS[sex])
 
     def colour(weights: Mapping[str, int], unlike: Collection[str] = ()) -> str:
-        return _pick_except(rng, weights, {*palette.LIKE_SKIN[skin], *unlike})
+        return pick_except(rng, weights, {*palette.LIKE_SKIN[skin], *unlike})
 
     top_colour = colour(palette.MOSTLY_SOBER_COLOUR if options.worn_open else palette.ANY_COLOUR)
     like_top = palette.similar_colours(top_colour)
@@ -129,7 +145,7 @@ def _invent(number: int) -> Person:
         height=round(rng.normal(MEAN_HEIGHT[sex], 0.065), 2),
         build=pick(rng, BUILDS),
         skin=skin,
-        hair=_pick_except(rng, HAIR[sex], {"bun"} if hat else set()),  # no hat fits over a bun
+        hair=pick_except(rng, HAIR[sex], {"bun"} if hat else set()),  # no hat fits over a bun
         hair_colour=pick(rng, HAIR_COLOURS),
         beard=sex == "male" and rng.random() < 0.2,
         glasses=rng.random() < 0.2,
@@ -155,8 +171,4 @@ def _pick_bottom(rng: Generator, sex: str, top: str) -> str:
     if top == "dress":
         return ""
     hidden_by_coat = {"shorts", "skirt"} if top == "coat" else set()
-    return _pick_except(rng, BOTTOMS[sex], hidden_by_coat)
-
-
-def _pick_except(rng: Generator, weights: Mapping[str, int], banned: Collection[str]) -> str:
-    return pick(rng, {option: weight for option, weight in weights.items() if option not in banned})
+    return pick_except(rng, BOTTOMS[sex], hidden_by_coat)

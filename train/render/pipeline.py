@@ -29,7 +29,7 @@ except ImportError as error:
 
 SHADOW_MAP_SIZE = (448, 448)
 VERTEX_LAYOUT = ("3f 3f 3f 4f 2f", "in_position", "in_normal", "in_pattern", "in_edges", "in_cloth")
-TEXTURE_UNITS = {"albedos": 0, "normals": 1, "positions": 2, "shadows": 3, "motifs": 4}
+TEXTURE_UNITS = {"albedos": 0, "normals": 1, "positions": 2, "shadows": 3, "motifs": 4, "tile_ink": 5, "decal_ink": 6}
 UNSCALED = np.ones(3)
 
 
@@ -181,7 +181,13 @@ class Pipeline:
         for item in items:
             values = {"placement": item.placement, "pattern_scale": item.pattern_scale}
             values |= _material_values(item.material, scene.sensor)
-            self._surface_programs[item.material.surface].draw(item.buffers, shared | values)
+            with ExitStack() as cleanup:
+                for name, artwork in (("tile_ink", item.material.tile), ("decal_ink", item.material.decal)):
+                    if artwork:
+                        texture = self._gl.texture(artwork.size, 4, artwork.tobytes())
+                        cleanup.callback(texture.release)
+                        texture.use(TEXTURE_UNITS[name])
+                self._surface_programs[item.material.surface].draw(item.buffers, shared | values)
 
     def _draw_light(self, scene: Scene) -> None:
         self._picture.use()
@@ -213,6 +219,7 @@ def _material_values(material: Material, sensor: str) -> dict[str, Any]:
         "main_colour": np.full(3, look.main),
         "second_colour": np.full(3, look.second),
         "tone_range": look.tone_range,
+        "ink_strength": look.ink,
         "gloss": material.gloss,
         "seed": material.seed,
         **material.details,

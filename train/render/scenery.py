@@ -38,24 +38,24 @@ def build_street(rng: Generator, indoors: bool, slant: float) -> list[Block]:
     return [*blocks, _wall(rng, wall_distance), _ground(rng, indoors)]
 
 
-def _metal(rng: Generator, colours: dict[str, int] = METAL_COLOURS) -> Material:
+def metal(rng: Generator, colours: dict[str, int] = METAL_COLOURS) -> Material:
     return paint(rng, Surface.PROP, pick(rng, colours), gloss=rng.uniform(0, 0.6))
 
 
 def _post(rng: Generator, x: float, z: float) -> list[Block]:
     radius = rng.uniform(0.03, 0.18)
-    return [Block(_metal(rng), ROUNDED, vector(x, 0, z - 0.2), vector(radius, one_of(rng, 0.9, 4, 4), radius))]
+    return [Block(metal(rng), ROUNDED, vector(x, 0, z - 0.2), vector(radius, one_of(rng, 0.9, 4, 4), radius))]
 
 
 def _cabinet(rng: Generator, x: float, z: float) -> list[Block]:
     half_size = vector(rng.uniform(0.2, 0.6), rng.uniform(0.3, 1.4), 0.25)
-    return [Block(_metal(rng, palette.ANY_COLOUR), one_of(rng, BOX, ROUNDED), vector(x, 0.3, z - 0.3), half_size)]
+    return [Block(metal(rng, palette.ANY_COLOUR), one_of(rng, BOX, ROUNDED), vector(x, 0.3, z - 0.3), half_size)]
 
 
-def _railing(rng: Generator, x: float, z: float) -> list[Block]:
-    metal = _metal(rng)
-    rails = [Block(metal, BOX, vector(x, height, z), vector(1.4, 0.025, 0.02)) for height in (0.2, 1)]
-    bars = [Block(metal, BOX, vector(x + 0.2 * i, 0.4, z), vector(0.012, 0.6, 0.012)) for i in range(-7, 8)]
+def railing(rng: Generator, x: float, z: float) -> list[Block]:
+    steel = metal(rng)
+    rails = [Block(steel, BOX, vector(x, height, z), vector(1.4, 0.025, 0.02)) for height in (0.2, 1)]
+    bars = [Block(steel, BOX, vector(x + 0.2 * i, 0.4, z), vector(0.012, 0.6, 0.012)) for i in range(-7, 8)]
     return rails + bars
 
 
@@ -72,14 +72,14 @@ def _hedge(rng: Generator, x: float, z: float) -> list[Block]:
 
 def _car(rng: Generator, x: float, z: float) -> list[Block]:
     black = paint(rng, Surface.PROP, "black", gloss=0.4)
-    body = Block(_metal(rng), ROUNDED, vector(x, 0.58, z - 1), vector(2.1, 0.36, 0.85))
+    body = Block(metal(rng), ROUNDED, vector(x, 0.58, z - 1), vector(2.1, 0.36, 0.85))
     windows = Block(black, ROUNDED, vector(x - 0.2, 1.05, z - 1), vector(1.2, 0.36, 0.74))
     wheels = [Block(black, BALL, vector(x + axle, 0.32, z - 0.18), vector(0.32, 0.32, 0.1)) for axle in (-1.3, 1.3)]
     return [body, windows, *wheels]
 
 
 Furniture = Callable[[Generator, float, float], list[Block]]
-INDOOR_FURNITURE: dict[Furniture, int] = {_post: 4, _cabinet: 3, _railing: 2, _steps: 1}
+INDOOR_FURNITURE: dict[Furniture, int] = {_post: 4, _cabinet: 3, railing: 2, _steps: 1}
 OUTDOOR_FURNITURE: dict[Furniture, int] = INDOOR_FURNITURE | {_hedge: 3, _car: 2}
 
 

@@ -13,7 +13,6 @@ from train.render.motifs import TILE_SIZE, TILES, draw_tiles
 from train.render.pose import pose
 from train.render.scene import set_scene
 from train.render.sensors import COLOUR, NEAR_INFRARED, THERMAL
-from train.render.wardrobe import bags, bottoms, headwear, shoes, tops
 
 
 @pytest.fixture(scope="module")
@@ -23,14 +22,14 @@ def figures() -> list[Figure]:
 
 def test_the_sample_wears_the_whole_wardrobe(figures: list[Figure]) -> None:
     wardrobe = {
-        "top": tops.TOP_CUTS,
-        "bottom": bottoms.BOTTOMS,
-        "shoes": shoes.SHOE_CUTS,
-        "hat": headwear.HATS,
-        "bag": bags.BAGS,
+        "top": people.TOPS["female"],
+        "bottom": people.BOTTOMS["female"],
+        "shoes": people.SHOES,
+        "hat": people.HATS,
+        "bag": people.BAGS["female"],
     }
     for kind, cuts in wardrobe.items():
-        assert {getattr(figure.person, kind) for figure in figures} - {""} == set(cuts)
+        assert {getattr(figure.person, kind) for figure in figures} - {""} == set(cuts) - {""}
 
 
 @pytest.mark.parametrize("sensor", [NEAR_INFRARED, THERMAL])

@@ -53,4 +53,5 @@ def test_describing_and_the_command_line_import_nothing_heavy() -> None:
 def test_the_basic_people_are_frozen() -> None:
     """The shipped checkpoints were trained and scored on them."""
     people = [invent(number) for number in (*range(200), *range(9_000_000, 9_000_200))]
-    assert hashlib.sha256(repr(people).encode()).hexdigest().startswith("a7a50beecd8fa1aa")
+    unused = ", style='basic', fit='regular', bottom_pattern='', extras=(), held='', held_colour=''"
+    assert hashlib.sha256(repr(people).replace(unused, "").encode()).hexdigest().startswith("a7a50beecd8fa1aa")

@@ -15,6 +15,7 @@ from train.render.describe import describe
 from train.render.person import Person, invent
 from train.render.renderer import Renderer
 from train.render.splits import choose_numbers
+from train.render.wide.people import invent_wide
 
 
 def render(out: Path, options: str) -> int:
@@ -46,6 +47,17 @@ def test_layout_then_resuming_and_adding(tmp_path: Path, capsys: pytest.CaptureF
     assert descriptions(train) == {str(i): [describe(invent(i), 0), describe(invent(i), 1)] for i in (5, 9)}
     training = recognise(tmp_path).training("infrared")
     assert (len(training.samples), training.rendered) == (26, True)
+
+
+def test_a_number_keeps_its_style(tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> None:
+    assert render(tmp_path, "--people 1 --style wide") == 0
+    assert descriptions(tmp_path / "train") == {"0": [describe(invent_wide(0), n) for n in (0, 1)]}
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.j*")}
+    assert render(tmp_path, "--people 2") == 1
+    assert "person 0 in the wide style" in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.j*")} == before
+    assert render(tmp_path, "--people 1 --first 1") == 0
+    assert recognise(tmp_path).training("text").styles == {"0": "wide", "1": "basic"}
 
 
 def test_an_interrupted_run_describes_the_people_it_finished(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:

@@ -3,15 +3,16 @@
     vocabulary  the words for each colour and garment, exact and vague
     mentions    person + view -> the things that this witness noticed, each worded
     voices      those things -> a fragment, notes, sentences or a rambling statement
+    reserved    words that only held-out people of the wide style are described with
 
-Nothing is said that the picture does not show. Height, which a crop does not keep, and pose are never said.
+Nothing is said that the picture does not show. Height, which a crop does not keep, is never said.
 """
 
 import re
 
 from train.render.chance import pick, stream
 from train.render.describe.mentions import Witness
-from train.render.describe.voices import VOICES
+from train.render.describe.voices import RESERVED_VOICES, VOICES
 from train.render.person import Person
 from train.render.view import view_of
 
@@ -21,7 +22,7 @@ FEWEST_WORDS, MOST_WORDS = 3, 90
 def describe(person: Person, n: int, wording: int = 0) -> str:
     """A description of a person's colour picture number `n`. Each `wording` is another witness of the same picture."""
     rng = stream(person.number, f"description {wording}", n)
-    voice, view = pick(rng, VOICES), view_of(person, n)
+    voice, view = pick(rng, VOICES | RESERVED_VOICES if person.unseen else VOICES), view_of(person, n)
     while True:
         text = _tidy(voice(Witness(person, view, rng)))
         if FEWEST_WORDS <= len(text.split()) <= MOST_WORDS:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from train.render.describe import reserved
 from train.render.describe.mentions import Mention, Witness
 
 VERBS = {  # present, past, participle
@@ -13,6 +14,10 @@ VERBS = {  # present, past, participle
     ),
     "has": ("has", "had", "with"),
     "carries": ("is carrying | carries | has", "was carrying | had | carried", "carrying | with"),
+    "holds": ("is holding | is carrying | holds | has", "was holding | had | held", "holding | carrying | with"),
+    "pulls": ("is pulling | has | is dragging", "was pulling | had", "pulling | with"),
+    "pushes": ("is pushing | is walking with | is wheeling", "was pushing | had", "pushing | with | next to"),
+    "rides": ("is riding | is on | rides", "was riding | was on", "riding | on"),
 }
 PRESENT, PAST, PARTICIPLE = range(3)
 SEEN = {
@@ -104,7 +109,23 @@ def statement(witness: Witness) -> str:
     return " ".join(map(_sentence, lines))
 
 
+def question(witness: Witness) -> str:
+    """'Has anybody spotted a man in a red top? Giveaways: a cap, a beard.'"""
+    things = _in_some_order(witness, witness.noticed(1.2))
+    text = witness.say(reserved.QUESTIONS).format(_who_with(witness, witness.who(), things[:2]))
+    return text + (f" Giveaways: {', '.join(thing.phrase for thing in things[2:])}." if things[2:] else "")
+
+
+def bulletin(witness: Witness) -> str:
+    """'Subject: woman / Attire: red top + jeans / Belongings: ...'"""
+    fields = {"Subject": [witness.who()]}
+    for thing in witness.noticed(1.3):
+        fields.setdefault(reserved.HEADINGS.get(thing.verb, "Belongings"), []).append(thing.bare)
+    return " / ".join(f"{heading}: {' + '.join(things)}" for heading, things in fields.items())
+
+
 VOICES = {fragment: 8, notes: 15, one_sentence: 22, sentences: 40, statement: 15}
+RESERVED_VOICES = {question: 25, bulletin: 25}
 
 
 def _some(witness: Witness, things: list[Mention], count: int) -> list[Mention]:

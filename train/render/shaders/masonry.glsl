@@ -1,5 +1,7 @@
 // Stains and tiles, for the ground and for walls.
 
+#include "ink.glsl"
+
 uniform float tile_width;  // 0 for no tiles
 uniform float tile_height;
 
@@ -7,6 +9,7 @@ uniform float tile_height;
 float add_masonry(inout Finish finish, vec2 point) {
     finish.normal = normalize(cross(dFdx(world), dFdy(world)));
     finish.shade = 0.65 + 0.45 * noise(vec3(point * 1.1, seed)) + 0.2 * noise(vec3(point * 30.0, seed));
+    add_tile(finish, point);
     float tile = 0.0;
     if (tile_width > 0.0) {
         vec2 size = vec2(tile_width, tile_height);

@@ -3,6 +3,7 @@
 uniform vec3 main_colour;
 uniform vec3 second_colour;
 uniform vec2 tone_range;
+uniform float ink_strength;
 uniform float gloss;
 uniform float surface_number;
 uniform bool infrared;
@@ -22,7 +23,7 @@ vec3 bumped(vec3 n, float relief) {
 
 void main() {
     float border = min(min(edges.x, edges.y), min(edges.z, edges.w));
-    Finish finish = Finish(0.0, 1.0, vec3(1), 1.0, 0.0, border, 0.0, normalize(normal));
+    Finish finish = Finish(0.0, 1.0, vec3(1), 1.0, 0.0, border, 0.0, normalize(normal), vec4(0));
     decorate(finish);
     vec3 n = bumped(finish.normal, finish.relief);
     if (finish.border < 0.0) discard;
@@ -31,7 +32,10 @@ void main() {
         finish.shade *= 0.5;
     }
 
-    vec3 albedo = mix(main_colour, second_colour, finish.second) * (thermal ? finish.warmth : finish.shade);
+    vec3 dye = mix(main_colour, second_colour, finish.second);
+    vec3 ink = infrared ? vec3(pow(dot(finish.ink.rgb, vec3(0.6, 0.3, 0.1)), 1.6)) : pow(finish.ink.rgb, vec3(2.2));
+    if (finish.ink.a > 0.0) dye = mix(dye, ink, finish.ink.a * ink_strength);
+    vec3 albedo = dye * (thermal ? finish.warmth : finish.shade);
     // Infrared needs one channel, so the other two carry the range of tones.py.
     albedo = infrared ? vec3(albedo.r, tone_range * (1.0 - 0.7 * finish.hair)) : albedo * finish.tint;
     out_albedo = vec4(sqrt(max(albedo, 0.0)), gloss);

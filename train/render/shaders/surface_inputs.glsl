@@ -22,6 +22,7 @@ struct Finish {
     float border;  // the distance to the nearest border; nothing is drawn where it is negative
     float hair;    // how much facial hair or eye covers skin, which frees it from the tone range of skin
     vec3 normal;
+    vec4 ink;      // what is printed over both colours, in sRGB, and how much it covers
 };
 
 // 1 within `half_width` of zero and 0 beyond, with a soft edge.

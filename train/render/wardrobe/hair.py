@@ -9,11 +9,12 @@ from train.render.geometry import RING_ANGLES, Array, Mesh, X, Z, drape, ramp, r
 from train.render.materials import Material
 from train.render.parts import cut
 from train.render.person import Person
+from train.render.skeleton import SIDES
 from train.render.wardrobe.outfit import Outfit, lump
 
-THICKNESS = {"cropped": (0.003, 0.005), "short": (0.011, 0.024)}  # on the scalp
+THICKNESS = {"cropped": (0.003, 0.005), "short": (0.011, 0.024), "curly": (0.04, 0.06)}  # on the scalp
 COMBED_FLAT = (0.009, 0.011)
-TIP_HEIGHTS = {"long": (1.12, 1.28), "shoulder-length": (1.37, 1.42)}
+TIP_HEIGHTS = {"long": (1.12, 1.28), "shoulder-length": (1.37, 1.42), "bob": (1.45, 1.48)}
 CURTAIN_ROWS = 18
 
 
@@ -31,6 +32,15 @@ def grow_hair(outfit: Outfit, person: Person, rng: Generator) -> None:
         outfit.attach(material, tail, "head", back_of_head + vector(0, -drop, -0.026), rotation(X, 10))
     elif person.hair == "bun":
         outfit.attach(material, lump(np.full(3, 0.044), roundness=1), "head", back_of_head + vector(0, 0.03, -0.02))
+    elif person.hair == "pigtails":
+        for side in SIDES:
+            tail, root = lump(vector(0.027, 0.1, 0.027), roundness=1), vector(side * 0.095, -0.12, 0.045)
+            outfit.attach(material, tail, "head", back_of_head + root, rotation(Z, side * 14))
+    elif person.hair == "braid":
+        tip = vector(0, rng.uniform(1.12, 1.24), outfit.on_trunk(1.1, 2)[:, 2].min() - 0.02)
+        for i, centre in enumerate(np.linspace(back_of_head - vector(0, 0.06, 0.005), tip, 8)):
+            link = lump(vector(0.024, 0.036, 0.022), roundness=1)
+            outfit.attach(material, link, "spine_03" if i > 1 else "head", centre, rotation(Z, 20 * (-1) ** i))
 
 
 def _head_centre(body: Body) -> Array:

@@ -1,4 +1,6 @@
-"""Caps, beanies and glasses, each fitted to the skull that wears it."""
+"""Hats and glasses, each fitted to the skull that wears it."""
+
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -64,7 +66,33 @@ def _beanie(outfit: Outfit, material: Material, rng: Generator) -> HatRim:
     return rim
 
 
-HATS = {"cap": _cap, "beanie": _beanie}
+def _brimmed(outfit: Outfit, material: Material, fullness: float, width: float, droop: float) -> HatRim:
+    rim = _rim(outfit.body, above_eyes=0.03, tilt=9)
+    radii, skull_height = _head_size(outfit.body, rim, room=0.005)
+    outfit.attach(material, _dome(radii, skull_height + 0.01, fullness), "head", rim.centre, rim.turn)
+    out = np.linspace(0, 1, 4)
+    brim = upright_tube(radii - 0.002 + out[:, None] * width, 0.005 - out**1.5 * droop)
+    outfit.attach(material.as_trim(), brim, "head", rim.centre, rim.turn)
+    return rim
+
+
+def _sun_hat(outfit: Outfit, material: Material, rng: Generator) -> HatRim:
+    return _brimmed(outfit, material, 3, width=rng.uniform(0.06, 0.11), droop=rng.uniform(0.005, 0.03))
+
+
+def _bucket_hat(outfit: Outfit, material: Material, rng: Generator) -> HatRim:
+    return _brimmed(outfit, material, 5, width=0.04, droop=rng.uniform(0.025, 0.04))
+
+
+def _helmet(outfit: Outfit, material: Material, rng: Generator) -> HatRim:
+    rim = _rim(outfit.body, above_eyes=0.018, tilt=14)
+    radii, skull_height = _head_size(outfit.body, rim, room=rng.uniform(0.018, 0.026))
+    shell = replace(material, gloss=0.6).with_details(panelled=1)
+    outfit.attach(shell, _dome(radii, skull_height + 0.025, fullness=2.2), "head", rim.centre, rim.turn)
+    return rim
+
+
+HATS = {"cap": _cap, "beanie": _beanie, "sun hat": _sun_hat, "bucket hat": _bucket_hat, "helmet": _helmet}
 
 
 def _eye(body: Body) -> Array:
@@ -109,12 +137,15 @@ def _visor(radii: Array, length: float) -> tuple[Mesh, Mesh]:
 
 
 def put_on_glasses(outfit: Outfit, person: Person, rng: Generator) -> None:
-    if not person.glasses:
+    tinted = "sunglasses" in dict(person.extras)
+    if not (person.glasses or tinted):
         return
     frame = fabric(rng, Surface.TRIM, pick(rng, {"black": 3, "navy": 1}), warmth=0.1, gloss=0.4)
     eye = _eye(outfit.body)
     half_head = outfit.body.skull[:, 0].max()
     lens = hoop(0.025, rng.uniform(0.016, 0.021), thickness=0.0026, height=0.003)
+    if tinted:
+        lens = lump(vector(0.029, 0.003, 0.022), roundness=0.7)
     arm = lump(vector(0.0025, 0.003, 0.056), roundness=0.5)
     bridge = lump(vector(0.01, 0.0025, 0.003), roundness=0.5)
     outfit.attach(frame, bridge, "head", vector(0, eye[1] + 0.006, eye[2] + 0.022))

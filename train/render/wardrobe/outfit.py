@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from train.render.body import Body
-from train.render.geometry import IDENTITY, Array, Mesh, blob
+from train.render.geometry import IDENTITY, Array, Mesh, blob, placed, vertex_normals
 from train.render.materials import Material
 from train.render.parts import Part, cut
 from train.render.wardrobe.skirts import Skirt
@@ -71,11 +71,33 @@ class Outfit:
         edges: Sequence[Array] = (),
     ) -> Part:
         """Add a rigid thing, modelled round the origin, that follows one bone."""
-        placed = Mesh(mesh.vertices @ turn.T + centre, mesh.faces)
         weights = self.body.skeleton.weights(len(mesh.vertices), {bone: 1.0})
-        part = cut(material, placed, weights, edges=edges, pattern_positions=mesh.vertices)
+        part = cut(material, placed(mesh, centre, turn), weights, edges=edges, pattern_positions=mesh.vertices)
         self.parts.append(part)
         return part
+
+    def on_trunk(self, low: float, high: float) -> Array:
+        """The points of the outermost top between two heights, without the sleeves."""
+        height = self.body.tights.landmarks[:, 1]
+        return self.upper_layer[(self.body.tights.arm_share < 0.45) & (height > low) & (height < high)]
+
+    def lay_on_top(self, material: Material, edges: Sequence[Array]) -> None:
+        """Add a strap or a bib that lies on the top. The edges are of the tights' vertices."""
+        tights = self.body.tights
+        lifted = self.upper_layer + vertex_normals(self.upper_layer, tights.faces) * 0.006
+        self.parts.append(cut(material, Mesh(lifted, tights.faces), tights.weights, edges=edges))
+
+    def strap(self, material: Material, offset: Array, half_width: float, lowest: float) -> None:
+        """A band lying on the top, along the line where `offset` is 0."""
+        tights = self.body.tights
+        edges = [half_width - offset, half_width + offset, tights.landmarks[:, 1] - lowest, 0.6 - tights.arm_share]
+        self.lay_on_top(material.as_trim(), edges)
+
+    def lay_on_skin(self, material: Material, edges: Sequence[Array], lift: float = 0.003) -> None:
+        """Add a glove or a sock, where the skin is still bare. The edges are of the skin's vertices."""
+        skin = self.body.skin
+        lifted = Mesh(skin.vertices + skin.normals * lift, skin.faces)
+        self.parts.append(cut(material, lifted, skin.weights, edges=[*edges, -self.covered]))
 
 
 def lump(half_size: Array, roundness: float) -> Mesh:

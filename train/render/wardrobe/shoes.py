@@ -1,16 +1,16 @@
-"""Sneakers, shoes and boots: an upper on a sole, each built from level outlines.
+"""Footwear: an upper or straps on a sole, each built from level outlines.
 
 A shoe is modelled round the point on the ground below the ankle.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from train.render.chance import pick
-from train.render.geometry import RING, Array, Mesh, X, Z, ramp, tube
+from train.render.geometry import RING, Array, Mesh, X, Y, Z, ramp, rod, rotation, tube, vector
 from train.render.materials import Material, Surface, fabric
 from train.render.parts import cut
 from train.render.person import Person
@@ -34,9 +34,12 @@ class Level(NamedTuple):
 class ShoeCut:
     upper: tuple[Level, ...]  # from the opening down
     sole_top: float
-    sole_colours: dict[str, int]
+    sole_colours: dict[str, int]  # "" is that of the shoe
     gloss: float
     sporty: bool = False
+    laced: bool = True
+    slope: float = 0  # degrees by which a heel tips the foot
+    bands: tuple[tuple[int, float, float], ...] = ()  # leather that follows the skin: an axis, and from and to on it
 
 
 SHOE_CUTS = {
@@ -85,19 +88,49 @@ SHOE_CUTS = {
         sole_colours={"black": 3, "dark grey": 1},
         gloss=0.3,
     ),
+    "flats": ShoeCut(
+        upper=(
+            Level(0.036, -0.044, 0.125, 0.036),
+            Level(0.036, -0.05, 0.16, 0.044),
+            Level(0.026, -0.052, 0.192, 0.045),
+            Level(0.002, -0.05, 0.202, 0.045),
+        ),
+        sole_top=0.002,
+        sole_colours={"": 1},
+        gloss=0.4,
+        laced=False,
+    ),
+    "flip-flops": ShoeCut(
+        upper=(Level(0, -0.052, 0.2, 0.046),), sole_top=0, sole_colours={"": 1}, gloss=0.1, bands=((2, 0.08, 0.1),)
+    ),
+}
+SHOE_CUTS |= {
+    "heels": replace(SHOE_CUTS["flats"], slope=24),
+    "sandals": replace(SHOE_CUTS["flip-flops"], bands=((2, 0.1, 0.135), (2, 0.05, 0.075), (1, 0.07, 0.09))),
+    "tall boots": replace(SHOE_CUTS["boots"], laced=False, bands=((1, 0.17, 0.42),)),
 }
 
 
 def put_on_shoes(outfit: Outfit, person: Person, rng: Generator) -> None:
     style = SHOE_CUTS[person.shoes]
     laces = "grey" if person.shoe_colour == "white" else "white" if style.sporty else "black"
-    leather = fabric(rng, Surface.SHOE, person.shoe_colour, laces, warmth=0.5, gloss=style.gloss)
-    rubber = fabric(rng, Surface.TRIM, pick(rng, style.sole_colours), warmth=0.25)
+    leather = fabric(rng, Surface.SHOE, person.shoe_colour, laces * style.laced, warmth=0.5, gloss=style.gloss)
+    rubber = fabric(rng, Surface.TRIM, pick(rng, style.sole_colours) or person.shoe_colour, warmth=0.25)
     size = WOMAN_SIZE if person.is_woman else MAN_SIZE
     for side in SIDES:
-        _put_on_foot(outfit, leather.with_details(sporty=style.sporty), _loft(style.upper), side, size)
+        if len(style.upper) > 1:
+            _put_on_foot(outfit, leather.with_details(sporty=style.sporty), _loft(style.upper), side, size)
         _put_on_foot(outfit, rubber, _loft(_sole(style)), side, size)
+        if style.slope:
+            heel, down = vector(0, 0, -0.03), rotation(X, -style.slope) @ -Y
+            _put_on_foot(outfit, rubber, rod(heel, heel + down * 0.003 * style.slope, 0.011), side, size)
     outfit.shoe_top = style.upper[0].height
+    points = outfit.body.skin.vertices - outfit.body.joints["foot_l"] * Z
+    for axis, start, end in style.bands:
+        shaft = start < outfit.shoe_top  # it carries the upper on
+        edges = [points[:, axis] - start, end - points[:, axis], max(end, 0.15) - points[:, 1]]
+        outfit.lay_on_skin(leather.as_trim(), edges, lift=0.012 if shaft else 0.003)
+        outfit.shoe_top = end if shaft else outfit.shoe_top
     outfit.cover_skin([outfit.shoe_top - 0.012 - outfit.body.skin.vertices[:, 1]])
 
 

@@ -1,88 +1,31 @@
-"""T-shirts, shirts, hoodies, jackets, coats and dresses."""
+"""Puts on a top, in one of the cuts of `top_cuts`."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
 
+from train.render import palette
+from train.render.artwork import printed
 from train.render.body import Body, Shell
-from train.render.geometry import RING, Array, X, hoop, outline, ramp, rotation, upright_tube, vector
+from train.render.geometry import Array, ramp
 from train.render.materials import Material, Surface, fabric
 from train.render.motifs import TILES
 from train.render.person import Person
-from train.render.wardrobe.outfit import Outfit, lump
+from train.render.wardrobe.outfit import Outfit
 from train.render.wardrobe.skirts import TRUNK_AXIS, TUCKED_IN, Skirt
 from train.render.wardrobe.tailoring import upper_cloth
-
-Range = tuple[float, float]
+from train.render.wardrobe.top_cuts import TOP_CUTS, TopCut
 
 WAIST_SEAM = 0.93  # where a long garment passes from the tights to a hung skirt
-SLEEVE_SHARES = {"short": (0.34, 0.44), "long": (0.95, 0.97), "sleeveless": (0.0, 0.0)}  # of the arm's length
-PATTERN_SWITCHES = {"stripes": "striped", "plaid": "checked", "print": "printed"}  # see surfaces/top.glsl
-
-
-def _collar(outfit: Outfit, material: Material, ease: float) -> list[Array]:
-    """A band that stands round the neck, folds down over the shoulders and parts at the throat."""
-    skin = outfit.body.skin
-    centre = outfit.body.joints["neck_01"] + vector(0, 0.006, 0.02)
-    tilt = rotation(X, 27)
-    points = (skin.vertices - centre) @ tilt
-    is_neck = (abs(points[:, 1] - 0.008) < 0.01) & (np.linalg.norm(points, axis=1) < 0.085)
-    heights = np.array([-0.02, 0.014, 0.018, 0.01, -0.034])
-    room = np.array([0.0, 0.002, 0.006, 0.012, 0.022 + ease])
-    closer_at_nape = 1 - 0.7 * ramp(RING[:, 2], 0.2, -0.9)
-    band = upright_tube(outline(points[is_neck]) + room[:, None] * closer_at_nape, heights)
-    x, y, z = band.vertices.T
-    parted = np.where(z > 0, abs(x) - 0.018 + 0.4 * y, 1)
-    return [outfit.attach(material, band, "spine_03", centre, tilt, [parted]).vertices]
-
-
-def _hood(outfit: Outfit, material: Material, ease: float) -> list[Array]:
-    neck = outfit.body.joints["neck_01"]
-    rim = hoop(0.052 + ease, 0.062 + ease, thickness=0.018, height=0.024)
-    pouch = lump(vector(0.1, 0.095, 0.042), roundness=0.9)
-    return [
-        outfit.attach(material, rim, "spine_03", neck + vector(0, -0.02, 0.018), rotation(X, 28)).vertices,
-        outfit.attach(material, pouch, "spine_03", neck + vector(0, -0.055, -0.077), rotation(X, 22)).vertices,
-    ]
-
-
-@dataclass(frozen=True)
-class Tail:
-    """The part of a long garment below the waist."""
-
-    hem: Range
-    flare: Range
-    ease: float
-
-
-@dataclass(frozen=True)
-class TopCut:
-    ease: float  # between cloth and body
-    warmth: float  # in thermal: 0 is the air, 1 the warmest that cloth gets
-    taper: Range = (0.0, 0.08)  # how closely it follows the body below the chest
-    neckwear: Callable[[Outfit, Material, float], list[Array]] | None = None  # returns the vertices that it added
-    tail: Tail | None = None
-    details: Mapping[str, float] = field(default_factory=dict)  # a switch of surfaces/top.glsl -> its chance
-
-
-TOP_CUTS = {
-    "t-shirt": TopCut(ease=0.014, warmth=0.8),
-    "shirt": TopCut(ease=0.014, warmth=0.74, neckwear=_collar, details={"buttoned": 1}),
-    "hoodie": TopCut(ease=0.02, warmth=0.6, neckwear=_hood, details={"pouch": 1}),
-    "jacket": TopCut(ease=0.022, warmth=0.52, neckwear=_collar, details={"pockets": 1, "quilted": 0.3}),
-    "coat": TopCut(
-        ease=0.022,
-        warmth=0.44,
-        neckwear=_collar,
-        tail=Tail(hem=(0.42, 0.54), flare=(0.01, 0.06), ease=0.028),
-        details={"pockets": 1},
-    ),
-    "dress": TopCut(
-        ease=0.009, warmth=0.72, taper=(0.3, 0.4), tail=Tail(hem=(0.38, 0.54), flare=(0.03, 0.18), ease=0.016)
-    ),
+SLEEVE_SHARES = {  # of the arm's length
+    "sleeveless": (0.0, 0.0),
+    "short": (0.34, 0.44),
+    "half": (0.55, 0.72),
+    "long": (0.95, 0.97),
 }
+FITS = {"regular": (0, 0, 0), "loose": (0.008, -0.02, -0.035), "tight": (-0.003, 0.25, 0.015)}  # ease, taper, hem
+PATTERN_SWITCHES = {"stripes": "striped", "plaid": "checked", "print": "printed"}  # see surfaces/top.glsl
 
 
 @dataclass(frozen=True)
@@ -103,13 +46,19 @@ class Borders:
             cuffs = np.interp(y, [1.1, 1.2, 1.25, 1.3, 1.4], [0.26, 0.2, 0.16, 0.148, 0.15]) - abs(x)
         return [vertices[:, 1] - self.hem, cuffs, neck]
 
+    def cover_skin(self, outfit: Outfit) -> None:
+        """The skin runs on a little under each opening, where one can look in."""
+        skin = outfit.body.skin
+        hem, cuffs, neck = self.edges(outfit.body, skin, skin.vertices)
+        outfit.cover_skin([hem + 0.05, cuffs - 0.025, neck - 0.035])
+
 
 def put_on_top(outfit: Outfit, person: Person, rng: Generator) -> None:
     body = outfit.body
-    style = TOP_CUTS[person.top]
+    style = _fitted(TOP_CUTS[person.top], person.fit)
     material = _material(person, style, rng)
     borders = _borders(body, person, style, rng)
-    opening = rng.uniform(0.035, 0.07) if person.inner_colour else 0.0
+    opening = rng.uniform(*style.opening) if person.inner_colour else 0.0
 
     taper = rng.uniform(*style.taper)
     sleeve = 0.036 + style.ease + rng.uniform(0, 0.008) - (0.005 if person.is_woman else 0)
@@ -122,10 +71,7 @@ def put_on_top(outfit: Outfit, person: Person, rng: Generator) -> None:
     outfit.parts.append(cloth.cut_out(material, edges))
     outfit.upper_layer = cloth.vertices
     outfit.top_hem = borders.hem
-
-    # The skin runs on a little under each opening, where one can look in.
-    hem, cuffs, neck = borders.edges(body, body.skin, body.skin.vertices)
-    outfit.cover_skin([hem + 0.05, cuffs - 0.025, neck - 0.035])
+    borders.cover_skin(outfit)
 
     if style.neckwear:
         outfit.collar_points = np.concatenate(style.neckwear(outfit, material.as_trim(), style.ease))
@@ -136,22 +82,33 @@ def put_on_top(outfit: Outfit, person: Person, rng: Generator) -> None:
         outfit.wear_skirt(Skirt(material, waist, length, flare, tail.ease, opening, continues_top=True))
 
 
+def _fitted(style: TopCut, fit: str) -> TopCut:
+    ease, taper, hem = FITS[fit]
+    low, high = (max(0, end + taper) for end in style.taper)
+    return replace(style, ease=max(0.009, style.ease + ease), taper=(low, high), lower_hem=style.lower_hem - hem)
+
+
 def _material(person: Person, style: TopCut, rng: Generator) -> Material:
-    gloss = rng.uniform(0, style.ease * 8)  # the thicker garments are the shinier ones
-    material = fabric(rng, Surface.TOP, person.top_colour, person.pattern_colour, warmth=style.warmth, gloss=gloss)
+    gloss = max(style.gloss, rng.uniform(0, style.ease * 8))  # the thicker garments are the shinier ones
+    second = palette.contrasting(person.top_colour) if "side_stripes" in style.details else person.pattern_colour
+    material = fabric(rng, Surface.TOP, person.top_colour, second, warmth=style.warmth, gloss=gloss)
     details: dict[str, float] = {name: rng.random() < chance for name, chance in style.details.items()}
-    if person.pattern in PATTERN_SWITCHES:
-        details[PATTERN_SWITCHES[person.pattern]] = 1
-    if person.motif:
-        details |= {"has_motif": 1, "motif_tile": TILES.index(person.motif)}
-    return material.with_details(pattern_size=rng.uniform(0.7, 1.5), **details)
+    material = material.with_details(pattern_size=rng.uniform(0.7, 1.5), **details)
+    if person.style == "basic":  # its few patterns are the shader's own
+        if person.motif:
+            return material.with_details(has_motif=1, motif_tile=TILES.index(person.motif))
+        return material.with_details(**{name: kind == person.pattern for kind, name in PATTERN_SWITCHES.items()})
+    if person.top == "safety vest":
+        return printed(material, "reflective bands", "", "white", rng)
+    zipped = not person.inner_colour and person.top.endswith(("jacket", "puffer", "parka"))
+    return printed(material.with_details(zipped=zipped), person.pattern, person.motif, person.pattern_colour, rng)
 
 
 def _borders(body: Body, person: Person, style: TopCut, rng: Generator) -> Borders:
     hem = body.hip_height + rng.uniform(-0.025, 0.05 if person.is_woman else 0.015)
     scooped = person.is_woman and not style.neckwear
     return Borders(
-        hem=WAIST_SEAM if style.tail else hem,
+        hem=WAIST_SEAM if style.tail else hem - min(style.lower_hem, 0.05),
         sleeve=body.arm_length * rng.uniform(*SLEEVE_SHARES[person.sleeves]),
         neck_dip=rng.uniform(0.45, 0.7) if scooped else 0.38,
     )
@@ -164,11 +121,14 @@ def _from_front_opening(vertices: Array, half_width: float) -> Array:
 def _put_on_inner_top(
     outfit: Outfit, person: Person, borders: Borders, opening: float, taper: float, rng: Generator
 ) -> None:
-    """Only the strip that shows through an open front."""
-    body = outfit.body
-    cloth = upper_cloth(body, rng, ease=0.009, taper=taper, sleeve=0, cuff=0)
-    _, _, neck = borders.edges(body, body.tights, cloth.vertices)
+    """Only the strip that shows through an open front; under a vest, all of it."""
+    body, whole = outfit.body, not borders.sleeve
+    cloth = upper_cloth(body, rng, ease=0.009, taper=taper, sleeve=0.048 * whole, cuff=0.036 * whole)
+    borders = replace(borders, sleeve=0.96 * body.arm_length)
+    _, cuffs, neck = borders.edges(body, body.tights, cloth.vertices)
     hem = cloth.vertices[:, 1] - min(borders.hem + 0.015, body.hip_height + 0.02)
     strip = -_from_front_opening(cloth.vertices, opening + 0.04)
     material = fabric(rng, Surface.TOP, person.inner_colour, warmth=0.85).with_details(pattern_size=1)
-    outfit.parts.append(cloth.cut_out(material, [hem, strip, neck]))
+    outfit.parts.append(cloth.cut_out(material, [hem, cuffs if whole else strip, neck]))
+    if whole:
+        borders.cover_skin(outfit)

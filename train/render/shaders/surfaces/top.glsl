@@ -1,6 +1,7 @@
 // Tops and skirts: a pattern, and the details sewn on.
 
 #include "folds.glsl"
+#include "ink.glsl"
 
 uniform float pattern_size;
 uniform bool striped;
@@ -13,13 +14,19 @@ uniform bool buttoned;
 uniform bool pouch;
 uniform bool pockets;
 uniform bool quilted;
+uniform bool puffed;
+uniform bool zipped;
+uniform bool placket;
+uniform bool knitted;
+uniform bool faded;
+uniform bool side_stripes;
 
 const vec2 CHEST = vec2(0, 1.2);
 
 void add_pattern(inout Finish finish) {
-    // A flat pattern is projected from the front or from the side, whichever the cloth faces more.
-    vec3 facing = abs(cross(dFdx(at), dFdy(at)));
-    vec2 point = vec2(facing.z > facing.x * 0.8 ? at.x : at.z, at.y) / pattern_size;
+    vec2 point = on_cloth() / pattern_size;
+    add_tile(finish, point);
+    add_decal(finish);
     if (striped) {
         finish.second = line(fract(point.y * 17.0) - 0.5, 0.12 + 0.12 * luck());
     } else if (checked) {
@@ -42,7 +49,18 @@ void add_details(inout Finish finish) {
     }
     if (pouch) seams += 0.35 * line(max(across + (at.y - 0.9) * 0.4 - 0.12, abs(at.y - 0.97) - 0.06), 0.004);
     if (pockets) seams += 0.4 * line(at.y - 0.97 - across * 0.3, 0.005) * line(across - 0.14, 0.04);
+    if (zipped) seams += (luck() < 0.5 ? 0.5 : -1.5) * line(at.x, 0.005);
+    if (placket) seams += 0.35 * line(across - 0.012, 0.004) * step(1.24, at.y);
     finish.shade *= 1.0 - front() * seams;
+    if (puffed) {
+        float baffle = sqrt(abs(sin(at.y * (30.0 + 25.0 * luck()))));
+        finish.relief += 0.018 * baffle;
+        finish.shade *= 0.7 + 0.35 * baffle;
+        finish.warmth *= 1.5 - 0.6 * baffle;
+    }
+    if (knitted) finish.shade *= 0.8 + 0.4 * noise(at * vec3(130, 60, 130)) - 0.15 * step(finish.border, 0.04);
+    if (faded) finish.shade *= 0.75 + 0.6 * noise(at * 14.0 + seed) + 0.5 * line(at.y - 1.27, 0.004);
+    if (side_stripes) finish.second = step(0.17, across) * line(abs(at.z - 0.015) - 0.012, 0.007);
     if (quilted) finish.relief += 0.006 * sqrt(abs(sin(at.y * 42.0)));
 }
 

@@ -24,6 +24,7 @@ void decorate(inout Finish finish) {
     float reflection = noise(vec3(point * vec2(4, 3), seed));
     float pane = is_sign ? 0.3 + 3.0 * motif(sign_tile, from_centre / 0.38) : 0.08 + 0.7 * reflection * reflection;
     finish.second = 1.0;
+    finish.ink.a *= 0.3;
     finish.shade = from_frame < 0.035 ? 2.0 : pane;
     finish.warmth = from_frame < 0.035 ? 1.5 : 0.8;  // heat shows no lettering
 }
