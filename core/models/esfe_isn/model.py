@@ -43,7 +43,7 @@ class EsfeIsn(Model):
             return network.text(words.float(), mask)
 
     def encode_image(self, crops: Sequence[Crop]) -> dict[str, np.ndarray]:
-        return {"text": search_vectors(self.picture_parts(crops))}
+        return {"text": search_vectors(self.picture_parts(crops)) * credence(crops)}
 
     def encode_text(self, texts: Sequence[str]) -> np.ndarray:
         return search_vectors(self.text_parts(texts))
@@ -51,6 +51,11 @@ class EsfeIsn(Model):
 
 def search_vectors(parts: "Parts") -> np.ndarray:
     return unit(parts.refined.flatten(1).float().cpu().numpy())
+
+
+def credence(crops: Sequence[Crop]) -> np.ndarray:
+    """(B, 1). Trained on colour alone, the network takes anybody in infrared for somebody dressed in grey."""
+    return np.array([[0.5 if crop.modality == "infrared" else 1] for crop in crops], np.float32)
 
 
 def _load(checkpoint: Checkpoint) -> "Network":

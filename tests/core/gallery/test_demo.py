@@ -1,11 +1,15 @@
 """The shipped gallery with the real model."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from core.api import PasserbyError, add, demo_gallery, load_model, search
 from core.gallery import demo
 from core.paths import ASSETS
+from train.render.person import invent
 
 
 @pytest.fixture(scope="module")
@@ -31,14 +35,25 @@ def test_the_ready_vectors_belong_to_their_pictures(shipped, offset):
     assert hit.score > 0.98
 
 
-def test_descriptions_find_their_people_in_colour(shipped):
-    asked = list(demo.descriptions().items())[:40]
-    firsts = [search(shipped, texts[0], top=1)[0] for _, texts in asked]
+FULL = json.loads(Path(__file__).with_name("full_descriptions.json").read_bytes())  # they leave little out
+WITNESSED = {identity: demo.descriptions()[identity][0] for identity in FULL}
+
+
+@pytest.mark.parametrize(("model", "descriptions"), [("general", FULL), ("esfe-isn", FULL), ("esfe-isn", WITNESSED)])
+def test_descriptions_find_their_people_in_colour(shipped, model, descriptions):
+    asked = descriptions.items()
+    firsts = [search(shipped, text, model=model, top=1)[0] for _, text in asked]
     assert np.mean([hit.identity == identity for hit, (identity, _) in zip(firsts, asked, strict=True)]) >= 0.7
 
 
-def test_infrared_crops_do_not_crowd_out_a_named_colour(shipped):
-    assert {hit.crop.sensor for hit in search(shipped, "a man in a red shirt")} == {"colour"}
+@pytest.mark.parametrize("model", ["general", "esfe-isn"])
+def test_infrared_crops_do_not_crowd_out_a_named_colour(shipped, model):
+    assert {hit.crop.sensor for hit in search(shipped, "a man in a red shirt", model=model)} == {"colour"}
+
+
+def test_esfe_isn_does_not_take_infrared_for_grey_clothes(shipped):
+    hits = search(shipped, "a man in a grey hoodie and grey trousers", model="esfe-isn")
+    assert {hit.crop.sensor for hit in hits} == {"colour"}
 
 
 def test_infrared_pictures_find_their_people_far_above_chance(shipped):
@@ -50,7 +65,7 @@ def test_the_end_of_a_long_description_counts(shipped):
     filler = "I was waiting at the bus stop on Tuesday when somebody went past me on the other side of the road. " * 4
     for colour in ("green", "purple"):
         hits = search(shipped, f"{filler} It was a woman in a {colour} dress.", top=3)
-        assert any(colour in demo.descriptions()[hit.identity][0] for hit in hits)
+        assert any(invent(int(hit.identity)).top_colour == colour for hit in hits)
 
 
 def test_it_cannot_be_changed(shipped, tmp_path):
