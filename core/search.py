@@ -88,11 +88,15 @@ def _subject(query: Query) -> str | Crop:
         return query
     if not isinstance(query, str):
         raise PasserbyError("A query is a description, a hit, or what find_people() makes of a picture.")
-    if not query.strip():
+    return checked_description(query)
+
+
+def checked_description(text: str) -> str:
+    if not text.strip():
         raise PasserbyError("The description is empty. Say what the person wears or carries.")
-    if len(query) > MAX_CHARACTERS:
+    if len(text) > MAX_CHARACTERS:
         raise PasserbyError(f"The description is longer than the limit of {MAX_CHARACTERS:,} characters.")
-    return query
+    return text
 
 
 def _modality(asked: str | Crop, within: Within | None, present: set[Modality]) -> Modality | None:

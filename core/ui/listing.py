@@ -108,7 +108,7 @@ class Listing:
             facts["Time"] = f"{clock(entry.time)}, in view {span(entry.start, entry.end)}"
         facts |= {"Recorded": calendar(entry.recorded), "Camera": crop.sensor, "Box": crop.frame and list(crop.box)}
         if entry.origin.file.path == demo.PICTURES and entry.identity:
-            facts["Rendered as"] = demo.descriptions()[entry.identity][0]
+            facts["Described as"] = max(demo.descriptions()[entry.identity], key=len)
         shown = markup.picture(image, 960, "The person in the source picture")
         return f'<div class="detail {"framed" if crop.frame else "alone"}">{shown}{markup.facts(facts)}</div>'
 

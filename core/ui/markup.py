@@ -56,6 +56,11 @@ def drawn(title: str, figure: Figure | None, otherwise: str) -> str:
         name = re.sub(r"\W+", "-", title.lower())
         link = f'<a href="{source}" download="passerby-{name}.png">Download PNG</a>'
         inner = f'<img src="{source}" alt="{text(figure.get_label())}">'
+    return panel(title, inner, link)
+
+
+def panel(title: str, inner: str, link: str = "") -> str:
+    """`inner` and `link` are HTML."""
     return f'<figure class="panel"><figcaption><h3>{text(title)}</h3>{link}</figcaption>{inner}</figure>'
 
 

@@ -11,10 +11,6 @@ from core.ui import markup
 from core.ui.markup import text
 from core.ui.visitor import Site
 
-ABOUT = {
-    "general": "SigLIP 2, which learned from pictures on the web, with corrections for pedestrians.",
-    "joint-modality": "The infrared paper's network: a ResNet-50 from ImageNet with a modality generator and CBAM.",
-}
 RENDERED = (
     "Passerby fitted it to rendered people only, with no real surveillance or infrared footage. Real clothes, "
     "bodies and sensors differ from the renderer's, so expect far lower scores on your own footage than those below."
@@ -29,11 +25,11 @@ def build(site: Site, tab: gr.Tab) -> None:
 
 
 def _section(model: Model) -> str:
-    card = model.card
+    card, base = model.card, model.card["base"] or {}
     queries = ["descriptions"] * bool(model.text_space) + ["infrared and colour pictures"] * bool(model.picture_space)
     facts = {
         "Searches by": ", ".join(queries),
-        "Starts from": (card["base"] or {}).get("repo"),
+        "Starts from": " and ".join(part["repo"] for part in (base, base.get("text", {})) if "repo" in part),
         "Trained on": card.get("training_data", "not stated"),
         "Weights of": card.get("epoch") and f"epoch {card['epoch']}",
         "Command": card.get("command"),
@@ -41,7 +37,7 @@ def _section(model: Model) -> str:
     }
     meaning = RENDERED if card.get("trained_on", {}).get("rendered") else OTHER
     return (
-        f'<section class="model"><h2>{text(model.name)}</h2><p>{ABOUT.get(card["architecture"], "")}</p>'
+        f'<section class="model"><h2>{text(model.name)}</h2><p>{text(model.about)}</p>'
         f'<div class="notice alert"><p>{meaning}</p></div>{markup.facts(facts)}{_results(card)}</section>'
     )
 

@@ -51,8 +51,13 @@ def build(page: Page) -> Results:
         chosen = {description: EXAMPLES[event.pick]}
         return chosen | run(values | chosen, progress)
 
+    def switch(values: Values, progress: Progress = gr.Progress()) -> Values:
+        """Choosing a model before typing is no mistake."""
+        return run(values, progress) if (values[description] or "").strip() else results.blank(values)
+
     inputs = {description, *filters.inputs, models.box}
-    for trigger in [description.submit, *filters.submits, models.box.change]:
+    for trigger in [description.submit, *filters.submits]:
         results.on(trigger, run, inputs)
+    results.on(models.box.change, switch, inputs)
     results.on(examples.select, run_example, inputs, [description])
     return results

@@ -18,6 +18,7 @@ from core.ui import markup
 from core.ui.examples import example_cards, example_crops
 from core.ui.page import Page
 from core.ui.results import Results, Values
+from core.ui.visualize_text import DescriptionPanels
 
 EXAMPLE_SENSORS: tuple[Sensor, ...] = ("colour",) * 4 + ("near-infrared",) * 2 + ("thermal",) * 2
 WELCOME = "Click an example, upload a picture, or press Visualize under any hit."
@@ -37,6 +38,8 @@ class VisualizeTab:
                 several = len(self._models) > 1
                 self._model = gr.Dropdown(list(self._models), label="Model", visible=several, filterable=False)
         self._heading = markup.block(markup.notice(WELCOME), elem_id="visualize-heading", min_height=36)
+        self._described = DescriptionPanels(page.site, self._subject)
+        self._inside = markup.block(elem_id="inside")
         with gr.Row():
             with gr.Column(min_width=320):
                 self._intermediate = markup.block(elem_id="intermediate")
@@ -47,14 +50,17 @@ class VisualizeTab:
                 self._gap = markup.block(elem_id="gap")
 
         self._inputs: set[Any] = {page.visitor, page.which, self._subject, self._model, self._opacity}
-        self._figures = [self._intermediate, self._attention, self._match, self._gap]
-        self._outputs = [self._subject, self._heading, self._opacity, *self._figures]
+        self._inputs |= self._described.inputs
+        self._figures = [self._inside, self._intermediate, self._attention, self._match, self._gap]
+        self._figures += self._described.figures
+        self._drawn = [self._heading, self._opacity, *self._figures]
+        self._outputs = [self._subject, *self._described.controls, *self._drawn]
 
         def uploaded(values: Values) -> Values:
             try:
                 people = find_people(values[upload])
                 title = "the largest person in " * (people.framing == "scene") + str(people)
-                return {self._subject: Subject(people.largest(), title)}
+                return {self._subject: Subject(people.largest(), title)} | self._described.start()
             except PasserbyError as error:
                 return self._blank(markup.notice(str(error), problem=True))
 
@@ -68,7 +74,7 @@ class VisualizeTab:
         """`choose` sets the subject, and then its figures are drawn."""
         shown: Values = {"api_visibility": "private", "show_progress_on": self._heading, "trigger_mode": "multiple"}
         chosen = trigger(choose, self._inputs | set(inputs), [*self._outputs, *outputs], **shown)
-        chosen.success(self._draw, self._inputs, self._outputs[1:], concurrency_id="visualize", **shown)
+        chosen.success(self._draw, self._inputs, self._drawn, concurrency_id="visualize", **shown)
 
     def take_hits(self, results: Results, tabs: gr.Tabs) -> None:
         def choose(values: Values) -> Values:
@@ -78,7 +84,7 @@ class VisualizeTab:
             pair = Pair(query, entry.crop, model) if isinstance(query, Crop) and model else None
             title = f"the person in {values[self._page.visitor].name(entry.origin.file)}"
             own = model.name if model and model.name in self._models else gr.skip()
-            return {
+            return self._described.start(query if isinstance(query, str) else "", model) | {
                 self._subject: Subject(entry.crop, title, pair),
                 self._model: own,
                 tabs: gr.Tabs(selected="visualize"),
@@ -93,11 +99,11 @@ class VisualizeTab:
 
     def _blank(self, heading: str) -> Values:
         emptied = {self._subject: None, self._heading: heading, self._opacity: gr.update(visible=False)}
-        return dict.fromkeys(self._figures, "") | emptied
+        return dict.fromkeys(self._figures, "") | emptied | self._described.start(visible=False)
 
     def _example(self, values: Values, event: gr.EventData) -> Values:
         crop = self._examples[event.pick]
-        return {self._subject: Subject(crop, f"example {event.pick + 1}, a rendered person")}
+        return {self._subject: Subject(crop, f"example {event.pick + 1}, a rendered person")} | self._described.start()
 
     def _draw(self, values: Values, progress: Progress = gr.Progress()) -> Iterator[Values]:
         """Each figure is shown as soon as it is ready. The match comes last, since it may index the gallery."""
@@ -105,10 +111,13 @@ class VisualizeTab:
             yield {self._heading: gr.skip()}
             return
         model = self._models.get(values[self._model])
-        heading = markup.notice(f"Showing {subject.title}" + (f", inside {model.name}" if model else ""))
+        heading = markup.notice(f"Showing {subject.title}")
+        yield dict.fromkeys(self._figures, "") | {self._heading: heading}
+        yield from self._described.draw(values)
         try:
-            attention = {self._attention: self._draw_attention(values), self._heading: heading}
-            yield dict.fromkeys(self._figures, "") | attention | {self._opacity: gr.update(visible=bool(model))}
+            inside = markup.notice(f"Inside {model.name}") if model else ""
+            shown = {self._inside: inside, self._opacity: gr.update(visible=bool(model))}
+            yield shown | {self._attention: self._draw_attention(values)}
             if subject.colour_and_infrared()[0] is None:
                 subject = self._matched(values, subject, progress)
             yield {self._intermediate: self._draw_intermediate(model, subject)}
@@ -149,5 +158,5 @@ def _draw_match(pair: Pair | None) -> str:
     if not pair:
         return markup.drawn("Why they matched", None, "The gallery has no picture of the other modality to match.")
     found = match.match(pair.model, pair.query, pair.hit)
-    figure = match.match_figure(found, pair.query, pair.hit) if found else None
+    figure = match.match_figure(found, {"Query": pair.query, "Hit": pair.hit}) if found else None
     return markup.drawn(f"Why {pair.model.name} matched them", figure, "This model has no similarity map.")

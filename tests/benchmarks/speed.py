@@ -40,6 +40,8 @@ def passerby(*args):
 def command_line(scratch, videos):
     report("passerby --help", lambda _: passerby("--help"), range(5))
     report("passerby search --text, demo", lambda text: passerby("search", "--text", text), TEXTS[:3])
+    paper = "search", "--model", "esfe-isn", "--text"
+    report("passerby search --text, esfe-isn, demo", lambda text: passerby(*paper, text), TEXTS[:3])
     thermal = "search", "--model", "joint-modality", "--image", str(demo.picture("7000000", "thermal"))
     report("passerby search --image, joint-modality, demo", lambda _: passerby(*thermal), range(3))
     for i, path in enumerate([demo.picture("7000000", "colour"), demo.PICTURES, *videos]):
@@ -57,7 +59,10 @@ def python(scratch):
         report("Python, infrared crop, joint-modality, demo", lambda crop: search(gallery, crop, model=paper), crops)
         stored = [entry.crop for entry in gallery.browse(0, len(gallery))]
         batches = [stored[at : at + BATCH] for at in range(0, len(stored), BATCH)]
-        report("Python, joint-modality, encoding 1,500 crops", lambda _: list(map(paper.encode_image, batches)))
+        striped = load_model("esfe-isn")
+        report("Python, description, esfe-isn, demo", lambda text: search(gallery, text, model=striped), TEXTS)
+        for each in (paper, striped):
+            report(f"Python, {each.name}, encoding 1,500 crops", lambda m: list(map(m.encode_image, batches)), [each])
     with Gallery(scratch / "large") as gallery:
         stays = [Appearance([Crop(b"", Box(0, 0, 1, 1), "colour")] * 4)] * 25_000
         gallery.put(MediaFile.named("a.mp4"), "", 1, Scan("video", "colour", None, stays))
@@ -96,6 +101,18 @@ def app():
 
             page.get_by_role("tab", name="Visualize").click()
             report("app, from a click to Visualize's four figures", visualize, range(7))
+
+            def explain(text):
+                box = page.locator("#visualize-description textarea")
+                box.fill(text)
+                box.press("Enter")
+                shown = "[...document.querySelectorAll('#words bdi')].map(word => word.innerText).join(' ')"
+                page.wait_for_function(f"text => {shown} == text", arg=text)
+
+            for model in ("general", "esfe-isn"):
+                page.locator("#visualize-text-model").get_by_label(model).check()
+                report(f"app, from Enter to a description's figures, {model}", explain, TEXTS[:7])
+                report(f"app, the same for 90 words, {model}", explain, [" ".join(" ".join(TEXTS).split()[:90])])
     finally:
         server.terminate()
 

@@ -30,7 +30,7 @@ def test_two_models_side_by_side_and_a_hit_visualized(serve, visit):
     page.get_by_label("joint-modality", exact=True).check()
     expect(detail).to_contain_text("joint-modality")
 
-    page.get_by_label("Side by side").check()
+    page.locator("#picture-model").get_by_label("Side by side").check()
     expect(sides.locator("p b")).to_have_text(["general", "joint-modality"])
     button(page, "Show more").click()
     expect(sides.last.locator(".card")).to_have_count(20)
@@ -81,9 +81,45 @@ def test_visualize_takes_an_example_an_upload_and_a_text_hit(serve, visit, tmp_p
     expect_figures(page)
 
 
+def test_two_text_models_side_by_side_and_each_explained(serve, visit):
+    page = visit(serve())
+    sides, words = page.locator("#text-grid section"), page.locator("#words")
+    page.locator("#text-model").get_by_label("Side by side").check()
+    expect(page.locator("#text-heading")).to_contain_text("Type a description")
+    page.locator("#text-examples button").first.click()
+    expect(sides.locator("p b")).to_have_text(["general", "esfe-isn"])
+    sides.last.locator(".card").nth(1).click()
+    expect(page.locator("#text-detail")).to_contain_text("esfe-isn")
+    shown = float(sides.last.locator(".card .line span").nth(1).inner_text())
+
+    button(page, "Visualize").click()
+    expect(words.locator("bdi")).to_have_text(["a", "man", "in", "a", "plaid", "shirt", "and", "jeans"])
+    assert float(words.locator("h3").inner_text().split()[-1]) == pytest.approx(shown, abs=0.005)
+    expect(page.locator("#places")).to_contain_text("Each stripe's share")
+    expect(page.locator("#isn img")).to_be_visible()
+
+    page.locator("#visualize-text-model").get_by_label("general").check()
+    expect(words).to_contain_text("general's score")
+    expect(page.locator("#places")).to_contain_text("Where the picture matched")
+    expect(page.locator("#isn img")).to_have_count(0)
+    box = page.locator("#visualize-description").get_by_role("textbox")
+    box.fill("<b>red</b> ${1+1} 红")
+    box.press("Enter")
+    expect(words.locator("bdi")).to_have_text(["<b>red</b>", "${1+1}", "红"])
+
+    page.locator("#visualize-examples .card").first.click()
+    expect(box).to_have_value("")
+    expect(words).to_be_empty()
+
+    page.get_by_role("tab", name="Text search").click()
+    button(page, "Find this person").click()  # esfe-isn takes no picture, so general answers alone
+    expect(page.locator("#text-heading")).to_contain_text("the person in people.zip")
+    expect(page.locator("#text-detail")).to_contain_text("general")
+
+
 def test_the_models_tab_shows_each_card(serve, visit):
     page = visit(serve(), "Models")
-    expect(page.locator("#models h2")).to_have_text(["general", "joint-modality"])
+    expect(page.locator("#models h2")).to_have_text(["general", "esfe-isn", "joint-modality"])
     section, card = page.locator("#models section").last, load_model("joint-modality").card
     for fact in ("rendered people only", card["training_data"], f"{card['scores'][-1]['rank1']:.1f}"):
         expect(section).to_contain_text(fact)
