@@ -212,19 +212,21 @@ def _emblem(pattern: str, subject: str, ink: Colour, rng: Generator) -> Image.Im
     elif subject == "picture":
         side = math.ceil(width)
         picture, shape = clutter(rng, size=side, shapes=25), Image.new("L", (side, side))
-        ImageDraw.Draw(picture).circle(rng.uniform(0.3, 0.7, 2) * side, side * rng.uniform(0.2, 0.35), ink)
+        ImageDraw.Draw(picture).circle(
+            rng.uniform(0.3 * side, 0.7 * side, 2).tolist(), side * rng.uniform(0.2, 0.35), ink
+        )
         ImageDraw.Draw(shape).rounded_rectangle([0, 0, side, side], side * one_of(rng, 0, 0, 0.2, 0.5), 255)
         canvas.paste(picture, ((PANEL - side) // 2, round(top)), shape)
     else:
         text, font = (subject, font) if pattern == "number" else (SYMBOLS[subject], SYMBOL_FONT)
-        side = width * 0.85
+        size = width * 0.85
         _write(
             canvas,
             text,
             font,
             ink,
-            (PANEL / 2, top + side / 2, side * (0.55 if text.isdecimal() else 1) * len(text), side),
+            (PANEL / 2, top + size / 2, size * (0.55 if text.isdecimal() else 1) * len(text), size),
         )
         if pattern == "graphic" and rng.random() < 0.4:
-            _write(canvas, motif("words", rng), one_of(rng, *FONTS), ink, (PANEL / 2, top + side + 12, width, 12))
+            _write(canvas, motif("words", rng), one_of(rng, *FONTS), ink, (PANEL / 2, top + size + 12, width, 12))
     return canvas

@@ -62,7 +62,8 @@ class Siglip:
         """(N, 768) unit vectors. A text too long for the tower is the mean of its pieces, weighted by their lengths."""
         split = [pieces(" ".join(text.lower().split()), self._tokenize) for text in texts]
         rows = [[*ids, END] + [PAD] * (TOKENS - 1 - len(ids)) for parts in split for ids in parts]
-        vectors = iter(_pooled(self._text(), np.array(rows)))
+        distinct, places = np.unique(rows, axis=0, return_inverse=True)  # texts a word apart share most pieces
+        vectors = iter(_pooled(self._text(), distinct)[places.ravel()])
         return unit(np.array([sum(len(ids) * next(vectors) for ids in parts) for parts in split]))
 
     def _tokenize(self, text: str) -> list[int]:

@@ -40,7 +40,7 @@ def test_damaged_and_unknown_models_are_refused(copy):
     (copy / "model.safetensors").write_bytes(b"junk")
     with pytest.raises(PasserbyError, match="not a whole checkpoint"):
         load_model(copy)
-    with pytest.raises(PasserbyError, match="Name general"):
+    with pytest.raises(PasserbyError, match="Name esfe-isn, general, joint-modality"):
         load_model("genral")
 
 
