@@ -47,10 +47,6 @@ class Folder(DataSet):
     def _styles(self, split: str) -> dict[str, str]:
         return self._by_identity(f"{split}/{RENDERED}") if (self.root / split / RENDERED).exists() else {}
 
-    def _rendered(self, split: str, samples: list[Sample]) -> bool:
-        drawn = self._styles(split)
-        return all(sample.identity in drawn for sample in samples)
-
     def _descriptions(self, split: str, colour: list[Sample]) -> list[Description]:
         name = f"{split}/{DESCRIPTIONS}"
         entries = self._by_identity(name)
@@ -65,13 +61,14 @@ class Folder(DataSet):
         samples = [sample for sample in self._samples("train") if task == "infrared" or not sample.infrared]
         texts = [d for d in self._descriptions("train", samples) if d.pictures] if task == "text" and samples else []
         validation = self.protocol(task, "val", Options()) if (self.root / "val").is_dir() else None
-        rendered, styles = self._rendered("train", samples), self._styles("train")
+        styles = self._styles("train")
+        rendered = _all_rendered(samples, styles)
         return Training(samples, ["train"], validation, rendered=rendered, descriptions=texts, styles=styles)
 
     def _protocol(self, task: str, split: str, options: Options) -> Protocol:
         samples = [s for s in self._samples(split) if not s.infrared or options.sensor in (None, s.sensor)]
         people = len({sample.identity for sample in samples})
-        name = f"{people:,} {'rendered ' * self._rendered(split, samples)}people, {split} split"
+        name = f"{people:,} {'rendered ' * _all_rendered(samples, self._styles(split))}people, {split} split"
         if task == "text":
             if options != Options():
                 raise PasserbyError("--direction and --sensor belong to --task infrared.")
@@ -79,3 +76,7 @@ class Folder(DataSet):
             return Protocol(f"{name}, description to visible", self._descriptions(split, colour), [colour])
         direction, queries, gallery = directed(options.direction, samples)
         return Protocol(f"{name}, {direction.replace('infrared', options.sensor or 'infrared')}", queries, [gallery])
+
+
+def _all_rendered(samples: list[Sample], styles: dict[str, str]) -> bool:
+    return all(sample.identity in styles for sample in samples)

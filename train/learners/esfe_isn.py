@@ -114,7 +114,10 @@ class DescribedBatches(Batches):
 
 def _rewordings(data: Training, wordings: int) -> list[Description]:
     """`render` names a person's folder after their number, and a picture after its index."""
-    people = {who: INVENTORS[style](int(who)) for who, style in data.styles.items() if style in INVENTORS}
+    if not wordings:
+        return []
+    styles = {who: style for who, style in data.styles.items() if who.isdecimal() and style in INVENTORS}
+    people = {who: INVENTORS[style](int(who)) for who, style in styles.items()}
     drawn = [s for s in data.samples if s.identity in people and s.path.stem.isdecimal()]
     return [
         Description(describe(people[s.identity], int(s.path.stem), wording), s.identity, pictures=(s,))

@@ -32,10 +32,16 @@ class View:
     held: bool
 
     def shows(self, extra: str) -> bool:
-        where = dict.fromkeys(("tie", "lanyard", "watch"), self.chest) | dict.fromkeys(
-            ("mask", "sunglasses"), self.face
-        )
-        return (where | {"socks": self.feet, "tights": self.legs, "gloves": self.legs}).get(extra, True)
+        return {
+            "mask": self.face,
+            "sunglasses": self.face,
+            "tie": self.chest,
+            "lanyard": self.chest,
+            "watch": self.chest,
+            "gloves": self.legs,
+            "tights": self.legs,
+            "socks": self.feet,
+        }.get(extra, True)
 
 
 def view_of(person: Person, n: int) -> View:
