@@ -42,17 +42,21 @@ _building = threading.Lock()  # transformers changes torch's default dtype while
 
 
 def pretrained(architecture: str, folder: Path, **options: Any) -> Any:
-    """A transformers model from a downloaded folder, on the device, ready for inference."""
-    from core.device import compute_dtype, device
-
+    """A transformers model from a downloaded folder, in float32 on the CPU."""
     with _building:
         import transformers
 
         transformers.logging.set_verbosity_error()  # one tower of two leaves weights unused, by design
         transformers.logging.disable_progress_bar()
-        model = getattr(transformers, architecture).from_pretrained(folder, dtype=compute_dtype(), **options)
+        return getattr(transformers, architecture).from_pretrained(folder, dtype="float32", **options)
+
+
+def for_inference(model: Any) -> Any:
+    """On the device, in the compute format."""
+    from core.device import compute_dtype, device
+
     # Not frozen: on frozen weights, MultiheadAttention takes a path that copies them for every token.
-    return model.to(device()).eval()
+    return model.to(device(), compute_dtype()).eval()
 
 
 class Lazy(Generic[T]):

@@ -13,6 +13,7 @@ from pathlib import Path
 from core.errors import PasserbyError
 from train.recipes import shipped_recipes, shipped_tables
 from train.render import RenderError
+from train.render.sensors import PICTURES_PER_PERSON, SENSORS
 from train.render.splits import FIRST_NUMBERS
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
@@ -58,8 +59,7 @@ def add_render(commands: argparse._SubParsersAction) -> None:
     parser = commands.add_parser(
         "render",
         help="draw a data set of synthetic people",
-        description="Draw 6 colour, 4 near-infrared and 3 thermal pictures and 2 descriptions of each person. "
-        "What is already in OUT is kept, so a rerun resumes.",
+        description="Draw pictures and 2 descriptions of each person. What is in OUT is kept, so a rerun resumes.",
     )
     defaults = ", ".join(f"{first} for {split}" for split, first in FIRST_NUMBERS.items())
     parser.add_argument("out", type=Path, metavar="OUT", help="the folder to write")
@@ -67,6 +67,14 @@ def add_render(commands: argparse._SubParsersAction) -> None:
     parser.add_argument("--first", type=int, metavar="NUMBER", help=f"the first person's number (default: {defaults})")
     parser.add_argument("--split", choices=list(FIRST_NUMBERS), default="train", help="default: train")
     parser.add_argument("--style", choices=["basic", "wide"], default="basic", help="how varied (default: basic)")
+    parser.add_argument(
+        "--pictures",
+        type=int,
+        nargs=len(SENSORS),
+        default=PICTURES_PER_PERSON,
+        metavar=tuple(map(str.upper, SENSORS)),
+        help=f"how many of each person (default: {' '.join(map(str, PICTURES_PER_PERSON))})",
+    )
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,6 +1,7 @@
 """What each command of `python -m train` does, and prints."""
 
 import json
+import re
 import shlex
 import sys
 from argparse import Namespace
@@ -58,7 +59,7 @@ def table(args: Namespace) -> None:
 
 def _command(args: Namespace) -> str:
     """For the card, which may be published: without the user's paths."""
-    changes = [word for change in args.set for word in ("--set", change)]
+    changes = [word for change in args.set for word in ("--set", re.sub(r"=(['\"]?).*[/\\]\b", r"=\1", change))]
     return shlex.join(
         ["python", "-m", "train", "fit", Path(args.recipe).name, "--data", "DATA", "--out", "OUT", *changes]
     )
@@ -102,4 +103,4 @@ def curves(args: Namespace) -> None:
 def render(args: Namespace) -> None:
     from train.render.folder import render_folder
 
-    render_folder(args.out, args.people, args.first, args.split, args.style)
+    render_folder(args.out, args.people, args.first, args.split, args.style, args.pictures)

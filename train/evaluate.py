@@ -1,7 +1,7 @@
 """Scoring a model under a protocol, through the same encoders that search uses."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -45,11 +45,29 @@ class Embedded:
 
     @classmethod
     def by(cls, model: Model, protocol: Protocol) -> "Embedded":
-        space = model.text_space if isinstance(protocol.queries[0], Description) else model.picture_space
-        pictures = list(dict.fromkeys(sample for gallery in protocol.galleries for sample in gallery))
-        with tqdm(total=len(protocol.queries) + len(pictures), desc="Embedding", leave=False, disable=None) as bar:
-            queries, vectors = (_embed(model, str(space), items, bar) for items in (protocol.queries, pictures))
-        return cls(protocol, queries, pictures, vectors)
+        return cls.all_by(model, [protocol])[0]
+
+    @classmethod
+    def all_by(cls, model: Model, protocols: Sequence[Protocol]) -> list["Embedded"]:
+        """A picture that several of them share is embedded once too."""
+        wanted = [sample for protocol in protocols for sample in protocol.pictures()]
+        distinct = {(sample.path, sample.sensor): sample for sample in wanted}
+        samples, place = list(distinct.values()), {key: i for i, key in enumerate(distinct)}
+        row = {sample: place[sample.path, sample.sensor] for sample in wanted}
+        spaces = _embed(
+            model, samples, lambda batch: model.encode_image([Crop.whole(s.load(), s.sensor) for s in batch])
+        )
+        results = []
+        for protocol in protocols:
+            if texts := [query.text for query in protocol.queries if isinstance(query, Description)]:
+                vectors = spaces[str(model.text_space)]
+                queries = _embed(model, texts, lambda batch: {"": model.encode_text(batch)})[""]
+            else:
+                vectors = spaces[str(model.picture_space)]
+                queries = vectors[[row[query] for query in protocol.queries if isinstance(query, Sample)]]
+            pictures = list(dict.fromkeys(sample for gallery in protocol.galleries for sample in gallery))
+            results.append(cls(protocol, queries, pictures, vectors[[row[sample] for sample in pictures]]))
+        return results
 
     def rankings(self) -> Iterator[np.ndarray]:
         """For each trial, (Q, G): rows of `pictures`, best first, then -1 for each that the protocol ignores."""
@@ -88,16 +106,12 @@ class Embedded:
         np.save(folder / "rankings.npy", np.stack(list(self.rankings())))
 
 
-def _embed(model: Model, space: str, items: Sequence[Any], bar: tqdm) -> np.ndarray:
-    parts = []
-    for at in range(0, len(items), BATCH):
-        batch = items[at : at + BATCH]
-        if isinstance(batch[0], Description):
-            parts.append(model.encode_text([item.text for item in batch]))
-        else:
-            parts.append(model.encode_image([Crop.whole(sample.load(), sample.sensor) for sample in batch])[space])
-        bar.update(len(batch))
-    vectors = np.vstack(parts)
-    if not np.isfinite(vectors).all():
+def _embed(
+    model: Model, items: Sequence[Any], encode: Callable[[Sequence[Any]], dict[str, np.ndarray]]
+) -> dict[str, np.ndarray]:
+    starts = tqdm(range(0, len(items), BATCH), "Embedding", unit_scale=BATCH, leave=False, disable=None)
+    parts = [encode(items[at : at + BATCH]) for at in starts]
+    spaces = {space: np.vstack([part[space] for part in parts]) for space in parts[0]}
+    if not all(np.isfinite(vectors).all() for vectors in spaces.values()):
         raise PasserbyError(f"The model {model.name} gives vectors that are not numbers.")
-    return vectors
+    return spaces

@@ -5,7 +5,6 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -70,7 +69,8 @@ def loader(learner: Learner, steps: range) -> DataLoader:
 class Fit:
     def __init__(self, recipe: Recipe, data_set: DataSet, out: Path, command: str) -> None:
         self.recipe, self.data_set, self.out, self.command = recipe, data_set, out, command
-        self.data = data_set.training(LEARNERS[recipe.model].task, recipe.trial, recipe.hold_out)
+        task, split = LEARNERS[recipe.model].task, (recipe.trial, recipe.hold_out)
+        self.data = data_set.training(task, *split) if task else data_set.training_for_all_tasks(*split)
         self.steps: list[dict[str, float]] = []  # the losses of each step
         self.epochs: list[dict[str, float]] = []  # their means, and the validation scores
         self.card: dict[str, Any] = {}  # of the weights kept so far
@@ -114,13 +114,12 @@ class Fit:
                     self._save()
                     saved = time.monotonic()
         if first:
-            chosen = "the best on the validation split" if self.data.validation else "the last; there is no validation"
+            chosen = "the best on the validation split" if self.data.validations else "the last; there is no validation"
             self._say(f"{self.out} holds the weights of epoch {self.card['epoch']}: {chosen}.")
 
     def _pictures(self) -> list[Sample]:
-        validation = self.data.validation
-        scored: Sequence[Any] = [validation.queries, *validation.galleries] if validation else []
-        return [*self.data.samples, *dict.fromkeys(s for part in scored for s in part if isinstance(s, Sample))]
+        scored = (sample for protocol in self.data.validations for sample in protocol.pictures())
+        return [*self.data.samples, *dict.fromkeys(scored)]
 
     def _digest(self) -> str:
         """Of names and not of places, so that a data set may move between a kill and its resumption."""
@@ -148,7 +147,7 @@ class Fit:
         row = {"epoch": epoch} | {key: round(fmean(s[key] for s in steps), 5) for key in steps[0] if key != "step"}
         self.epochs.append(row)
         if sound and (
-            not self.data.validation or epoch % self.recipe.validate_every == 0 or epoch == self.recipe.epochs
+            not self.data.validations or epoch % self.recipe.validate_every == 0 or epoch == self.recipe.epochs
         ):
             self._keep_if_best(row)
         if self.card:
@@ -172,11 +171,12 @@ class Fit:
             "epoch": row["epoch"],
             "scores": [],
         }
-        if data.validation:
+        if data.validations:
             model = model_of(Checkpoint(f"of epoch {row['epoch']}", card, tensors, ""))
-            scores = Embedded.by(model, data.validation).scores()
-            row |= scores.percentages()
-            card["scores"] = [scores.for_card(data.validation.name)]
+            scored = {each.protocol.name: each.scores() for each in Embedded.all_by(model, data.validations)}
+            card["scores"] = [scores.for_card(name) for name, scores in scored.items()]
+            percentages = [scores.percentages() for scores in scored.values()]
+            row |= {key: fmean(task[key] for task in percentages) for key in percentages[0]}
             if self.card and _merit(card) < _merit(self.card):
                 return
         write_checkpoint(self.out, card, tensors)
@@ -201,5 +201,5 @@ class Fit:
             tqdm.write(line, sys.stderr)
 
 
-def _merit(card: dict[str, Any]) -> tuple[float, float]:
-    return card["scores"][0]["rank1"], card["scores"][0]["mAP"]
+def _merit(card: dict[str, Any]) -> list[float]:
+    return [fmean(scores[key] for scores in card["scores"]) for key in ("rank1", "mAP")]

@@ -1,10 +1,12 @@
 """Losses, as plain functions of a whole batch in float32."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-EPSILON = 1e-8  # of CMPM; it would underflow in half precision
+EPSILON = 1e-8  # of CMPM and SDM; it would underflow in half precision
 
 
 def weighted_regularization_triplet(features: Tensor, labels: Tensor) -> Tensor:
@@ -27,9 +29,27 @@ def cross_modality_contrastive(ones: Tensor, others: Tensor, same: Tensor) -> Te
 
     (A, C) and (B, C) vectors, whose inner products are the logits, and (A, B) for whether they show one person.
     """
-    logits, targets = ones @ others.T, same.float()
-    to_others = functional.cross_entropy(logits, targets / targets.sum(1, keepdim=True))
-    return to_others + functional.cross_entropy(logits.T, (targets / targets.sum(0)).T)
+    return _both_ways(functional.cross_entropy, ones @ others.T, same)
+
+
+def similarity_distribution_matching(ones: Tensor, others: Tensor, same: Tensor) -> Tensor:
+    """SDM (Jiang and Ye, 2023), both ways. The arguments are those of `cross_modality_contrastive`."""
+    return _both_ways(_divergence, ones @ others.T, same)
+
+
+def _both_ways(loss: Callable[[Tensor, Tensor], Tensor], logits: Tensor, same: Tensor) -> Tensor:
+    """A vector with no match on the other side is only there to be told apart from the matches."""
+    total = logits[:0].sum()  # 0, with a gradient
+    for scores, matches in ((logits, same), (logits.T, same.T)) if same.any() else ():
+        asked = matches.any(1)
+        total = total + loss(scores[asked], matches[asked] / matches[asked].sum(1, keepdim=True))
+    return total
+
+
+def _divergence(logits: Tensor, target: Tensor) -> Tensor:
+    """Of the softmax from the target (A, B): the mean over A, and the sum over any dimensions before it."""
+    log_p = logits.log_softmax(-1)
+    return (log_p.exp() * (log_p - (target + EPSILON).log())).sum() / len(target)
 
 
 def cmpm(pictures: Tensor, texts: Tensor, same: Tensor) -> Tensor:
@@ -40,8 +60,7 @@ def cmpm(pictures: Tensor, texts: Tensor, same: Tensor) -> Tensor:
     """
 
     def one_way(raw: Tensor, other: Tensor, matches: Tensor) -> Tensor:
-        log_p = torch.einsum("anc,bnc->nab", raw, functional.normalize(other, dim=2)).log_softmax(2)  # Eq. 1
-        target = matches / matches.sum(1, keepdim=True)
-        return (log_p.exp() * (log_p - (target + EPSILON).log())).sum() / len(raw)  # Eq. 2
+        logits = torch.einsum("anc,bnc->nab", raw, functional.normalize(other, dim=2))  # Eq. 1 is their softmax
+        return _divergence(logits, matches / matches.sum(1, keepdim=True))  # Eq. 2
 
     return one_way(pictures, texts, same) + one_way(texts, pictures, same.T)  # Eq. 3

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import tomlkit
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
@@ -11,6 +11,8 @@ from core.errors import PasserbyError
 from train.recipes import FOLDER, shipped_recipes
 
 FREE_ON_RESUME = {"workers", "save_minutes"}  # these do not change the result
+
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Recipe(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):

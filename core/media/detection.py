@@ -24,7 +24,8 @@ class Detection(NamedTuple):
 
 
 def _load() -> Any:
-    model = hub.pretrained("DetrForObjectDetection", hub.download(REPO, ["config.json", "model.safetensors"], REVISION))
+    folder = hub.download(REPO, ["config.json", "model.safetensors"], REVISION)
+    model = hub.for_inference(hub.pretrained("DetrForObjectDetection", folder))
     import torch
 
     model.model.backbone.to(memory_format=torch.channels_last)

@@ -15,7 +15,7 @@ from core.errors import PasserbyError
 from core.paths import CHECKPOINTS
 from core.saving import replacing
 
-FORMAT = 1
+FORMAT = 2
 CARD, WEIGHTS = "card.json", "model.safetensors"
 DECISIVE = ("architecture", "base", "preprocessing")  # the entries of a card that change the vectors
 

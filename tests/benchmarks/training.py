@@ -1,7 +1,7 @@
 """Pictures a second in training, loading included: python -m tests.benchmarks.training [RECIPE]...
 
 It starts from random weights and the demo's pictures, so it needs no data set, and the infrared recipes need no
-download. The text recipes need BERT, whose frozen features are computed before the clock starts.
+download. The others need BERT or SigLIP 2, whose frozen features are computed before the clock starts.
 """
 
 import sys
@@ -27,7 +27,7 @@ def main(*recipes):
         texts = [Description(t, s.identity, pictures=(s,)) for s in colour for t in demo.descriptions()[s.identity]]
         data = Training(samples, ["train"], descriptions=texts)
         for name in recipes or ("joint-modality", "sysu-mm01", "esfe-isn", "cuhk-pedes"):
-            recipe = load_recipe(name, ["pretrained=false"])
+            recipe = load_recipe(name, [] if name.startswith("general") else ["pretrained=false"])
             learner = LEARNERS[recipe.model](recipe, data, Path(folder))
             stepper, times = Stepper(learner, 100), [time.perf_counter()]
             steps = range((WARM_UP + TIMED) * (1 if stepper.hardware().startswith("the CPU") else 25))
@@ -36,7 +36,9 @@ def main(*recipes):
                 times.append(time.perf_counter())
             timed = times[len(steps) * WARM_UP // (WARM_UP + TIMED) :]
             seconds = (timed[-1] - timed[0]) / (len(timed) - 1)
-            pictures = learner.batches.rows * (len(learner.network.stage0) if learner.task == "infrared" else 1)
+            pictures = learner.batches.rows * (
+                len(learner.network.stage0) if learner.task == "infrared" else 1 if learner.task else 2
+            )
             print(f"{name}, {stepper.hardware()}: {seconds:.3f} s a step, {pictures / seconds:.0f} pictures a second")
 
 

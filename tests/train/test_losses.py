@@ -8,7 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from train.learners import load_recipe
-from train.losses import cmpm, cross_modality_contrastive, weighted_regularization_triplet
+from train.losses import (
+    cmpm,
+    cross_modality_contrastive,
+    similarity_distribution_matching,
+    weighted_regularization_triplet,
+)
 from train.optim import centralize_gradients, rate_factor
 
 
@@ -97,3 +102,21 @@ def test_cmpm_follows_equations_1_to_3(labels, parts, each, seed):
     plain = one_way(*sides[0], *sides[1]) + one_way(*sides[1], *sides[0])
     same = torch.tensor(labels)[:, None] == torch.tensor(of_texts)
     assert cmpm(pictures, texts, same).item() == pytest.approx(plain, rel=1e-4, abs=1e-4)
+
+
+def test_sdm_is_the_divergence_of_the_softmax_from_the_matches_both_ways():
+    pictures, texts = seeded(0, 2, 3), seeded(1, 2, 3)
+    logits, expected = pictures @ texts.T, 0
+    for rows in (logits, logits.T):
+        for i, row in enumerate(rows.softmax(1).tolist()):
+            expected += sum(p * math.log(p / ((i == j) + 1e-8)) for j, p in enumerate(row)) / 2
+    same = torch.eye(2, dtype=torch.bool)
+    assert float(similarity_distribution_matching(pictures, texts, same)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("loss", [cross_modality_contrastive, similarity_distribution_matching])
+def test_a_vector_without_a_match_is_only_a_rival(loss):
+    pictures, texts = seeded(0, 2, 3), seeded(1, 3, 3)
+    same = torch.eye(2, 3, dtype=torch.bool)
+    assert math.inf > loss(pictures, texts, same) > loss(pictures, texts[:2], same[:, :2])
+    assert loss(pictures[:0], texts, same[:0]) == loss(pictures, texts, same & False) == 0

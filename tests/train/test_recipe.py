@@ -39,7 +39,7 @@ def test_a_file_saved_on_windows_with_changes(tmp_path):
         ("regdb", "epochs=", "epochs is wrong"),
         ("regdb", "rate=nan", "rate is wrong"),
         ("regdb", "trial=11", "trial is wrong"),
-        ("regdb", "model=other", "must be one of: esfe-isn, joint-modality"),
+        ("regdb", "model=other", "must be one of: general, esfe-isn, joint-modality"),
     ],
 )
 def test_a_wrong_recipe_names_its_fault(recipe, change, message):

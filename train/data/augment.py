@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor
-from torchvision.transforms import v2
+from torchvision.transforms import InterpolationMode, v2
 
 from core.models.pixels import resized
 from core.models.resnet import MEAN
@@ -17,6 +17,15 @@ def augmentation(size: tuple[int, int], padding: int, channels: bool, erasing: f
         v2.RandomErasing(erasing, scale=(0.02, 0.4), value=mean_colour),  # Zhong et al., 2020
     ]
     return v2.Compose([exchange_channels, *changes] if channels else changes)
+
+
+def strong_augmentation(size: tuple[int, int], channels: bool) -> v2.Compose:
+    """As in TBPS-CLIP (Cao et al., 2024). Hue is left alone, since descriptions name colours."""
+    changes = [
+        v2.RandomApply([v2.ColorJitter(0.15, 0.15, 0.1)]),
+        v2.RandomApply([v2.RandomAffine(10, scale=(0.9, 1.15), fill=128, interpolation=InterpolationMode.BILINEAR)]),
+    ]
+    return v2.Compose([*changes, augmentation(size, size[1] // 12, channels, erasing=0.5)])
 
 
 def augmented(sample: Sample, size: tuple[int, int], changes: v2.Compose) -> Tensor:

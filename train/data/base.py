@@ -4,7 +4,7 @@ import random
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import ClassVar
 
@@ -74,12 +74,17 @@ class Protocol:
     by_identity: bool = False  # whether CMC counts each identity once
     paper: str | None = None  # what the paper prints for this protocol
 
+    def pictures(self) -> list[Sample]:
+        """Each once, the queries first."""
+        items = (item for part in (self.queries, *self.galleries) for item in part)
+        return list(dict.fromkeys(item for item in items if isinstance(item, Sample)))
+
 
 @dataclass(frozen=True)
 class Training:
     samples: list[Sample]
     splits: list[str]
-    validation: Protocol | None = None  # never of the test split
+    validations: list[Protocol] = field(default_factory=list)  # one a task, and never of the test split
     trial: int | None = None
     rendered: bool = False
     descriptions: list[Description] = field(default_factory=list)  # for the text task
@@ -115,6 +120,19 @@ class DataSet(ABC):
         if task == "text" and not training.descriptions:
             raise self.lacks("descriptions in its train split")
         return training
+
+    def _offered(self) -> Sequence[str]:
+        """The tasks that the train split has the files for."""
+        return self.tasks
+
+    def training_for_all_tasks(self, trial: int = 1, hold_out: bool = False) -> Training:
+        parts = [self.training(task, trial, hold_out) for task in self._offered()]
+        return replace(
+            parts[0],
+            samples=list(dict.fromkeys(sample for part in parts for sample in part.samples)),
+            descriptions=[description for part in parts for description in part.descriptions],
+            validations=[protocol for part in parts for protocol in part.validations],
+        )
 
     def protocol(self, task: str, split: str, options: Options) -> Protocol:
         self._require(task)

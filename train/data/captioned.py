@@ -38,8 +38,8 @@ class Captioned(DataSet):
 
     def _training(self, task: str, trial: int, hold_out: bool) -> Training:
         samples, descriptions = self._read("train")
-        validation = self.protocol(task, "val", Options()) if self._has("val") else None
-        return Training(samples, ["train"], validation, descriptions=descriptions)
+        validations = [self.protocol(task, "val", Options())] if self._has("val") else []
+        return Training(samples, ["train"], validations, descriptions=descriptions)
 
     def _protocol(self, task: str, split: str, options: Options) -> Protocol:
         samples, descriptions = self._read(split)

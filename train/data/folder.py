@@ -57,13 +57,22 @@ class Folder(DataSet):
             pictures[sample.identity].append(sample)
         return [Description(t, who, pictures=tuple(pictures[who])) for who in sorted(entries) for t in entries[who]]
 
+    def _offered(self) -> list[str]:
+        has = {
+            "infrared": any(sample.infrared for sample in self._samples("train")),
+            "text": (self.root / "train" / DESCRIPTIONS).exists(),
+        }
+        if not any(has.values()):
+            raise self.lacks(f"infrared pictures and no {DESCRIPTIONS} in its train split")
+        return [task for task in self.tasks if has[task]]
+
     def _training(self, task: str, trial: int, hold_out: bool) -> Training:
         samples = [sample for sample in self._samples("train") if task == "infrared" or not sample.infrared]
         texts = [d for d in self._descriptions("train", samples) if d.pictures] if task == "text" and samples else []
-        validation = self.protocol(task, "val", Options()) if (self.root / "val").is_dir() else None
+        validations = [self.protocol(task, "val", Options())] if (self.root / "val").is_dir() else []
         styles = self._styles("train")
         rendered = _all_rendered(samples, styles)
-        return Training(samples, ["train"], validation, rendered=rendered, descriptions=texts, styles=styles)
+        return Training(samples, ["train"], validations, rendered=rendered, descriptions=texts, styles=styles)
 
     def _protocol(self, task: str, split: str, options: Options) -> Protocol:
         samples = [s for s in self._samples(split) if not s.infrared or options.sensor in (None, s.sensor)]

@@ -32,7 +32,7 @@ class Sysu(DataSet):
 
     def _training(self, task: str, trial: int, hold_out: bool) -> Training:
         if hold_out:
-            return Training(self._samples("train"), ["train"], self.protocol("infrared", "val", Options()))
+            return Training(self._samples("train"), ["train"], [self.protocol("infrared", "val", Options())])
         splits = ["train", "val"] if (self.root / "exp/val_id.txt").exists() else ["train"]
         return Training([sample for split in splits for sample in self._samples(split)], splits)
 

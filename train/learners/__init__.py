@@ -5,10 +5,15 @@ from collections.abc import Sequence
 from core.errors import PasserbyError
 from train.learners.base import Learner
 from train.learners.esfe_isn import EsfeIsnLearner
+from train.learners.general.learner import GeneralLearner
 from train.learners.joint_modality import JointModalityLearner
 from train.recipe import Recipe, check_settings, read_settings
 
-LEARNERS: dict[str, type[Learner]] = {"esfe-isn": EsfeIsnLearner, "joint-modality": JointModalityLearner}
+LEARNERS: dict[str, type[Learner]] = {
+    "general": GeneralLearner,
+    "esfe-isn": EsfeIsnLearner,
+    "joint-modality": JointModalityLearner,
+}
 
 
 def load_recipe(recipe: str, changes: Sequence[str] = ()) -> Recipe:

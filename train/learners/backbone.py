@@ -5,12 +5,11 @@ from typing import Annotated
 from pydantic import Field, NonNegativeInt, PositiveFloat
 from torch import nn
 
-from train.recipe import Recipe
+from train.recipe import Recipe, Share
 
 EARLY = tuple(f"network.stage{n}" for n in range(4))
 
 Side = Annotated[int, Field(ge=16, le=1024)]
-Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class BackboneRecipe(Recipe, frozen=True):

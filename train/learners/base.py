@@ -19,7 +19,7 @@ class Learner(nn.Module, ABC):
     """A network, the heads that only training needs, and how to feed and judge it."""
 
     recipe_type: ClassVar[type[Recipe]]
-    task: ClassVar[str]  # what a data set must offer
+    task: ClassVar[str | None]  # what a data set must offer; None takes whatever it has
     collapsed: ClassVar[Mapping[str, float]] = {}  # the value that a loss takes when all features have become one
 
     recipe: Recipe

@@ -19,10 +19,11 @@ from core.progress import counted
 from train.data.augment import augmentation, augmented
 from train.data.base import Sample, Training
 from train.data.sampler import IdentitySampler
-from train.learners.backbone import EARLY, BackboneRecipe, Share, Side, freeze_norms, start_afresh
+from train.learners.backbone import EARLY, BackboneRecipe, Side, freeze_norms, start_afresh
 from train.learners.base import Batches, Learner, Tensors
 from train.losses import cross_modality_contrastive, weighted_regularization_triplet
 from train.optim import centralize_gradients
+from train.recipe import Share
 from train.seeds import seed_torch
 
 SCALE = 16  # of unit vectors in a loss

@@ -6,6 +6,7 @@ OUT/SPLIT/rendered.json            {"IDENTITY": "basic", ...}: each one's style,
 """
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,21 +18,29 @@ from train.data.folder import DESCRIPTIONS, RENDERED
 from train.render import RenderError
 from train.render.describe import describe
 from train.render.person import Person
-from train.render.sensors import COLOUR, NEAR_INFRARED, THERMAL
+from train.render.sensors import PICTURES_PER_PERSON, SENSORS
 from train.render.splits import choose_numbers
 from train.render.styles import INVENTORS
 
 if TYPE_CHECKING:
     from train.render.renderer import Renderer
 
-PICTURES_PER_PERSON = {COLOUR: 6, NEAR_INFRARED: 4, THERMAL: 3}
 DESCRIPTIONS_PER_PERSON = 2  # of colour pictures 0 and 1: the front and the back
 JPEG_QUALITY = 92
 PEOPLE_PER_SAVE = 100  # the descriptions file is rewritten whole, so not after each person
 
 
-def render_folder(out: Path, people: int, first: int | None = None, split: str = "train", style: str = "basic") -> None:
+def render_folder(
+    out: Path,
+    people: int,
+    first: int | None = None,
+    split: str = "train",
+    style: str = "basic",
+    pictures: Sequence[int] = PICTURES_PER_PERSON,
+) -> None:
     """Draw `people` people from number `first` on. Whatever is already there is kept, so a rerun resumes."""
+    if pictures[0] < DESCRIPTIONS_PER_PERSON or min(pictures) < 0:
+        raise RenderError(f"--pictures takes at least {DESCRIPTIONS_PER_PERSON} 0 0: descriptions are of those two.")
     numbers = choose_numbers(out, split, people, first)
     folder = out / split
     for name in (DESCRIPTIONS, RENDERED):
@@ -46,7 +55,7 @@ def render_folder(out: Path, people: int, first: int | None = None, split: str =
     try:
         for number in tqdm(numbers, desc=f"Rendering {split}", unit="person"):
             person = INVENTORS[style](number)
-            _draw_missing_pictures(renderer, person, folder)
+            _draw_missing_pictures(renderer, person, folder, pictures)
             finished.append(person)
             if len(finished) == PEOPLE_PER_SAVE:
                 _record(folder, finished)
@@ -55,8 +64,8 @@ def render_folder(out: Path, people: int, first: int | None = None, split: str =
         _record(folder, finished)
 
 
-def _draw_missing_pictures(renderer: "Renderer", person: Person, folder: Path) -> None:
-    for sensor, count in PICTURES_PER_PERSON.items():
+def _draw_missing_pictures(renderer: "Renderer", person: Person, folder: Path, counts: Sequence[int]) -> None:
+    for sensor, count in zip(SENSORS, counts, strict=True):
         pictures = folder / sensor / str(person.number)
         pictures.mkdir(parents=True, exist_ok=True)
         for n in range(count):

@@ -27,9 +27,8 @@ class Bert:
     def __init__(self, repo: str, revision: str, layers: int, tokens: int) -> None:
         self._tokens, folder = tokens, hub.Lazy(lambda: download(repo, revision))
         self._tokenizer = hub.Lazy(lambda: _load_tokenizer(folder()))
-        self._network = hub.Lazy(
-            lambda: hub.pretrained("BertModel", folder(), num_hidden_layers=layers, add_pooling_layer=False)
-        )
+        options = {"num_hidden_layers": layers, "add_pooling_layer": False}
+        self._network = hub.Lazy(lambda: hub.for_inference(hub.pretrained("BertModel", folder(), **options)))
 
     def tokenize(self, text: str) -> list[int]:
         ids = self._tokenizer().encode(text).ids

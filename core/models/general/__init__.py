@@ -1,1 +1,1 @@
-"""The default model: SigLIP 2, with corrections for pedestrians."""
+"""The default model: SigLIP 2, tuned for pedestrians."""

@@ -1,4 +1,4 @@
-"""`general`: stock SigLIP 2 and corrections that take no gradient step. docs/models.md gives the reasons."""
+"""`general`: SigLIP 2, tuned for pedestrians. docs/general.md gives the reasons."""
 
 from collections.abc import Sequence
 
@@ -9,19 +9,23 @@ from core.media.crops import Crop
 from core.media.pictures import unpack
 from core.models.base import Model, unit
 from core.models.checkpoint import Checkpoint
-from core.models.general.siglip import Siglip
+from core.models.general.siglip import WHOLE_SQUARE, Siglip
+
+WIDTH = 768
 
 
 class General(Model):
-    about = "SigLIP 2, which learned from pictures on the web, with corrections for pedestrians."
+    about = "SigLIP 2, which learned from pictures on the web, tuned for pedestrians."
     text_space = "text"
     picture_space = "picture"
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         super().__init__(checkpoint)
-        self.siglip = Siglip(**self.card["base"])
         self._settings = self.card["preprocessing"]
-        self._bank = checkpoint.tensors["bank"].astype(np.float32)  # (2000, 768): made-up descriptions
+        # A checkpoint of format 1 has no window and no adapter.
+        self.siglip = Siglip(self.card["base"], self._settings.get("window", WHOLE_SQUARE), checkpoint.tensors)
+        self._adapter = checkpoint.tensors.get("adapter", np.zeros((WIDTH, WIDTH))).astype(np.float32)
+        self._bank = checkpoint.tensors["bank"].astype(np.float32)  # (2000, 768): training descriptions
         self._means = checkpoint.tensors["means"].astype(np.float32)  # (2, 768): colour, infrared
         self._usual_scores = checkpoint.tensors["usual_scores"].astype(np.float32)  # (2,): mean bank scores
         self._projection = checkpoint.tensors["projection"].astype(np.float32)  # (768, width)
@@ -35,7 +39,7 @@ class General(Model):
         return self.correct(features, np.array([crop.modality == "infrared" for crop in crops]))
 
     def correct(self, features: np.ndarray, infrared: np.ndarray) -> dict[str, np.ndarray]:
-        """Stock features (N, 768) -> both spaces."""
+        """Pooled features (N, 768) -> both spaces."""
         settings, modality = self._settings, infrared.astype(int)
         # Some crops score high for any description. Each is held against its own modality, or every infrared crop,
         # which fits no description well, would be lifted over the colour ones.
@@ -51,11 +55,15 @@ class General(Model):
         }
 
     def encode_text(self, texts: Sequence[str]) -> np.ndarray:
-        return np.pad(self.siglip.embed_texts(texts), ((0, 0), (0, 1)), constant_values=1)
+        return np.pad(adapted(self.siglip.embed_texts(texts), self._adapter), ((0, 0), (0, 1)), constant_values=1)
+
+
+def adapted(texts: np.ndarray, adapter: np.ndarray) -> np.ndarray:
+    return unit(texts + _product(texts, adapter))
 
 
 def bank_scores(features: np.ndarray, bank: np.ndarray, neighbours: int) -> np.ndarray:
-    """(N,): each crop's mean score for the made-up descriptions that fit it best."""
+    """(N,): each crop's mean score for the descriptions that fit it best."""
     return np.sort(_product(features, bank.T))[:, -neighbours:].mean(1)
 
 

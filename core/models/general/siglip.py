@@ -1,34 +1,62 @@
-"""SigLIP 2's two towers (Tschannen et al., 2025), each loaded when it is first needed."""
+"""SigLIP 2's two towers (Tschannen et al., 2025) with a checkpoint's changes, each loaded when it is first needed."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image, ImageOps
 from tokenizers import Tokenizer
 
 from core import hub
+from core.errors import PasserbyError
 from core.media.pictures import GREY
 from core.models.base import unit
+from core.models.general.delta import Delta, add_delta, delta_of
 
-SIDE = 224
-TOKENS = 64  # the last one ends the text
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from core.models.general.tower import Tower
+
+WHOLE_SQUARE = {"size": [224, 224], "columns": 14, "registers": [], "margin_blocks": 0}  # stock's 196 tokens
+TOKENS = 64  # of a text; the last one ends it
 PAD, END = 0, 1
 BREAKS = (r"(?<=[.!?\u3002])", r"(?<=[,;\uff0c\u3001])", r"(?= )", r"")  # sentences, clauses, words, characters
 
 
 class Siglip:
-    def __init__(self, repo: str, revision: str) -> None:
-        def folder() -> Path:
-            return hub.download(repo, ["config.json", "tokenizer.json", "model.safetensors"], revision)
+    def __init__(self, base: Mapping[str, str], window: Mapping[str, Any], tensors: Delta) -> None:
+        """`window` holds the arguments of `Tower`."""
 
+        def folder() -> Path:
+            return hub.download(base["repo"], ["config.json", "tokenizer.json", "model.safetensors"], base["revision"])
+
+        self._window, self._tensors = window, tensors
         self._folder = hub.Lazy(folder)
-        self._vision = hub.Lazy(lambda: hub.pretrained("SiglipVisionModel", self._folder()))
-        self._text = hub.Lazy(lambda: hub.pretrained("SiglipTextModel", self._folder()))
+        self._picture = hub.Lazy(lambda: hub.for_inference(self.new_picture_tower()))
+        self._text = hub.Lazy(lambda: hub.for_inference(self.new_text_tower()))
         self._tokenizer = hub.Lazy(self._load_tokenizer)
+
+    def new_picture_tower(self) -> "Tower":
+        """In float32, which a small change needs."""
+        from core.models.general.tower import Tower
+
+        stock = hub.pretrained("SiglipVisionModel", self._folder())
+        return self._changed(Tower(getattr(stock, "vision_model", stock), **self._window), "picture")
+
+    def new_text_tower(self) -> Any:
+        stock = hub.pretrained("SiglipTextModel", self._folder())
+        return self._changed(getattr(stock, "text_model", stock), "text")
+
+    def _changed(self, tower: Any, name: str) -> Any:
+        try:
+            add_delta(tower, delta_of(name, self._tensors))
+        except (AttributeError, KeyError, RuntimeError) as error:
+            raise PasserbyError(f"The checkpoint's weights do not fit SigLIP 2's {name} tower ({error}).") from error
+        return tower
 
     def _load_tokenizer(self) -> Tokenizer:
         tokenizer = Tokenizer.from_file(str(self._folder() / "tokenizer.json"))
@@ -38,48 +66,73 @@ class Siglip:
 
     def embed_pictures(self, pictures: Sequence[Image.Image]) -> np.ndarray:
         """(N, 768) unit vectors."""
-        return _pooled(self._vision(), _pixels(pictures))
+        import torch
+
+        tower = self._picture()
+        with torch.inference_mode():
+            return tower.pool(tower(tower.tokens(pixels(pictures, self._window["size"])))).cpu().numpy()
 
     def embed_without_patches(self, picture: Image.Image) -> tuple[np.ndarray, np.ndarray]:
         """The picture's vector, and (rows, columns, 768) of those that pooling gives with one of its patches hidden."""
         import torch
 
-        tower = self._vision()
-        head, grid = getattr(tower, "vision_model", tower).head, SIDE // tower.config.patch_size
-        # The patches that lie on the picture, and not on the letterbox.
-        margins = [int(grid * (1 - side / max(picture.size)) / 2) for side in picture.size]
-        patches = torch.arange(grid**2).view(grid, grid)[margins[1] : grid - margins[1], margins[0] : grid - margins[0]]
-        hidden = torch.cat([torch.tensor([-1]), patches.flatten()])[:, None] == torch.arange(grid**2)
+        tower, size = self._picture(), self._window["size"]
+        (rows, columns), shown = tower.grid, fitted(picture, size)
+        top, left = int(rows * (1 - shown[1] / size[0]) / 2), int(columns * (1 - shown[0] / size[1]) / 2)
+        patches = torch.arange(rows * columns).view(rows, columns)[top : rows - top, left : columns - left]  # not grey
         with torch.inference_mode():
-            tokens = tower(torch.from_numpy(_pixels([picture])).to(tower.device, tower.dtype)).last_hidden_state.float()
-            head = deepcopy(head).float()  # one patch changes the vector by less than bfloat16 resolves
+            tokens = tower.norm(tower(tower.tokens(pixels([picture], size)))).float()
+            hidden = torch.cat([torch.tensor([-1]), patches.flatten()])[:, None] == torch.arange(tokens.shape[1])
+            head = deepcopy(tower.head).float()  # one patch changes the vector by less than bfloat16 resolves
             probes = head.probe.expand(1, len(hidden), -1)
-            pooled = head.attention(probes, tokens, tokens, attn_mask=hidden.to(tower.device))[0][0]
+            pooled = head.attention(probes, tokens, tokens, attn_mask=hidden.to(tokens.device))[0][0]
             vectors = unit((pooled + head.mlp(head.layernorm(pooled))).cpu().numpy())
         return vectors[0], vectors[1:].reshape(*patches.shape, -1)
 
     def embed_texts(self, texts: Sequence[str]) -> np.ndarray:
         """(N, 768) unit vectors. A text too long for the tower is the mean of its pieces, weighted by their lengths."""
-        split = [pieces(" ".join(text.lower().split()), self._tokenize) for text in texts]
-        rows = [[*ids, END] + [PAD] * (TOKENS - 1 - len(ids)) for parts in split for ids in parts]
+        import torch
+
+        from core.device import device
+
+        split, tower = [self.tokenize(text) for text in texts], self._text()
+        rows = [padded(ids) for parts in split for ids in parts]
         distinct, places = np.unique(rows, axis=0, return_inverse=True)  # texts a word apart share most pieces
-        vectors = iter(_pooled(self._text(), distinct)[places.ravel()])
+        with torch.inference_mode():
+            pooled = tower(torch.from_numpy(distinct).to(device())).pooler_output.float().cpu().numpy()
+        vectors = iter(unit(pooled)[places.ravel()])
         return unit(np.array([sum(len(ids) * next(vectors) for ids in parts) for parts in split]))
 
-    def _tokenize(self, text: str) -> list[int]:
-        return self._tokenizer().encode(text.strip(), add_special_tokens=False).ids
+    def tokenize(self, text: str) -> list[list[int]]:
+        """In pieces that fit the tower."""
+        encode = self._tokenizer().encode
+        return pieces(" ".join(text.lower().split()), lambda part: encode(part.strip(), add_special_tokens=False).ids)
 
 
-def letterbox(picture: Image.Image) -> np.ndarray:
-    """Fit a picture into the tower's square, keeping its proportions."""
-    scale = SIDE / max(picture.size)
-    size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
-    return np.asarray(ImageOps.pad(picture.resize(size, Image.Resampling.BICUBIC), (SIDE, SIDE), color=GREY))
+def fitted(picture: Image.Image, size: Sequence[int]) -> tuple[int, int]:
+    """A picture's width and height in the window: its proportions are kept, unless it is too wide, and is squeezed."""
+    scale = size[0] / max(picture.size)
+    return min(max(1, round(picture.width * scale)), size[1]), max(1, round(picture.height * scale))
 
 
-def _pixels(pictures: Sequence[Image.Image]) -> np.ndarray:
-    """(N, 3, 224, 224) in [-1, 1]."""
-    return (np.stack([letterbox(picture) for picture in pictures]) / np.float32(127.5) - 1).transpose(0, 3, 1, 2)
+def letterbox(picture: Image.Image, size: Sequence[int]) -> np.ndarray:
+    """(height, width, 3) bytes."""
+    resized = picture.resize(fitted(picture, size), Image.Resampling.BICUBIC).convert("RGB")
+    return np.array(ImageOps.pad(resized, (size[1], size[0]), color=GREY))
+
+
+def pixels(pictures: Sequence[Image.Image], size: Sequence[int]) -> "Tensor":
+    """(N, 3, H, W) bytes, on the device."""
+    import torch
+
+    from core.device import device
+
+    stacked = np.stack([letterbox(picture, size) for picture in pictures])
+    return torch.from_numpy(stacked).to(device()).permute(0, 3, 1, 2)
+
+
+def padded(ids: Sequence[int]) -> list[int]:
+    return [*ids, END] + [PAD] * (TOKENS - 1 - len(ids))
 
 
 def pieces(text: str, tokenize: Callable[[str], list[int]], breaks: Sequence[str] = BREAKS) -> list[list[int]]:
@@ -91,12 +144,3 @@ def pieces(text: str, tokenize: Callable[[str], list[int]], breaks: Sequence[str
         return pieces(text, tokenize, breaks[1:])
     cut = min(cuts, key=lambda at: abs(2 * at - len(text)))
     return pieces(text[:cut], tokenize, breaks) + pieces(text[cut:], tokenize, breaks)
-
-
-def _pooled(tower: Any, batch: np.ndarray) -> np.ndarray:
-    import torch
-
-    inputs = torch.from_numpy(batch).to(tower.device)
-    with torch.inference_mode():
-        output = tower(inputs.to(tower.dtype) if inputs.is_floating_point() else inputs).pooler_output
-    return unit(output.float().cpu().numpy())

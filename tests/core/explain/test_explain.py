@@ -66,7 +66,7 @@ def test_generals_map_covers_the_picture_and_starts_from_its_real_vector(person)
     general, picture = load_model("general"), rendered("7000003")
     whole, without = general.siglip.embed_without_patches(picture)
     assert whole @ general.siglip.embed_pictures([picture])[0] > 0.999
-    assert without.shape == (14, 8, 768)
+    assert without.shape == (14, 6, 768)
     assert all(values.std() > 0 for values in match(general, person[2], person[0]).maps)
 
 

@@ -66,7 +66,7 @@ def test_each_benchmark_is_recognised_and_split_by_its_records(tmp_path, file, n
     training, test = data.training("text"), data.protocol("text", "test", Options())
     captions = 2 if validates else 1
     assert (len(training.samples), len(training.descriptions)) == (8, 8 * captions)
-    assert bool(training.validation) == validates
+    assert bool(training.validations) == validates
     assert (len(test.queries), len(test.galleries[0])) == (4 * captions, 4)
     assert (
         {query.identity for query in test.queries} == {sample.identity for sample in test.galleries[0]} == {"18", "21"}

@@ -32,15 +32,15 @@ def test_each_layout_is_recognised_and_never_trains_or_validates_on_test_people(
     assert data.name.startswith(name)
     assert identities(training.samples) == list(people)
     assert {sample.load().mode for sample in training.samples if sample.infrared} == {"L"}
-    assert bool(training.validation) == (layout == "folder")
-    seen = [*training.samples, *(training.validation.queries if training.validation else [])]
+    assert bool(training.validations) == (layout == "folder")
+    seen = [*training.samples, *(query for protocol in training.validations for query in protocol.queries)]
     assert not set(identities(seen)) & set(identities(protocol(tmp_path).queries))
 
 
 def test_sysu_can_hold_its_validation_people_out(tmp_path):
     training = recognise(layouts.sysu(tmp_path)).training("infrared", hold_out=True)
     assert identities(training.samples) == ["1", "2", "3"]
-    assert identities(training.validation.queries) == ["4", "5"]
+    assert identities(training.validations[0].queries) == ["4", "5"]
 
 
 def test_sysu_draws_the_usual_galleries(tmp_path):

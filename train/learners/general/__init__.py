@@ -1,0 +1,1 @@
+"""Tuning the default model for descriptions and infrared together."""
