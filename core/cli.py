@@ -72,6 +72,7 @@ def _picture_options(parser: argparse.ArgumentParser) -> None:
         (modality, "--colour", "modality", "colour", "the pictures are from a colour camera"),
     ):
         group.add_argument(flag, dest=dest, action="store_const", const=value, help=about)
+    parser.add_argument("--black-hot", action="store_true", help="the pictures are infrared, and warm things are dark")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -81,12 +82,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error("search needs --text or --image")
     if args.gallery == "":
         parser.error("--gallery needs a folder")
+    if getattr(args, "black_hot", False):
+        args.modality = parser.error("--black-hot is for infrared") if args.modality == "colour" else "black-hot"
     try:
         from core.commands import COMMANDS
 
         return COMMANDS[args.command](args)
     except PasserbyError as error:
         print(error, file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("Out of memory. What was finished is kept.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("Stopped. What was finished is kept.", file=sys.stderr)

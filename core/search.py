@@ -10,6 +10,7 @@ from core.errors import PasserbyError, check_choice
 from core.gallery.gallery import Gallery
 from core.gallery.records import Entry, Source
 from core.gallery.vectors import Scope
+from core.limits import DESCRIPTION_CHARACTERS
 from core.media.crops import Crop, Modality
 from core.media.files import MediaFile
 from core.media.people import People
@@ -17,8 +18,6 @@ from core.models import DEFAULT, ModelLike, load_model
 from core.models.base import Model
 from core.progress import Progress, silent
 from core.times import timestamp
-
-MAX_CHARACTERS = 5000
 
 Within = Literal["colour", "infrared", "all"]
 Query = str | People | Crop | Entry
@@ -75,6 +74,8 @@ def search(
 
 def matching_sources(gallery: Gallery, pattern: str) -> list[Source]:
     """Those that a name, a glob or a path from the current folder picks out."""
+    if gallery.hides_folders:
+        return [source for source in gallery.sources() if source.matches(pattern, with_folders=False)]
     patterns = pattern, str(MediaFile.named(pattern))
     return [source for source in gallery.sources() if any(map(source.matches, patterns))]
 
@@ -94,9 +95,9 @@ def _subject(query: Query) -> str | Crop:
 def checked_description(text: str) -> str:
     if not text.strip():
         raise PasserbyError("The description is empty. Say what the person wears or carries.")
-    if len(text) > MAX_CHARACTERS:
-        raise PasserbyError(f"The description is longer than the limit of {MAX_CHARACTERS:,} characters.")
-    return text
+    if len(text) > DESCRIPTION_CHARACTERS:
+        raise PasserbyError(f"The description is longer than the limit of {DESCRIPTION_CHARACTERS:,} characters.")
+    return text.encode(errors="replace").decode()  # half a surrogate pair is no text to a tokenizer
 
 
 def _modality(asked: str | Crop, within: Within | None, present: set[Modality]) -> Modality | None:

@@ -20,8 +20,10 @@ class ToyModel(Model):
 
     text_space = picture_space = "colour"
 
-    def warm_up(self):
+    def load(self):
         pass
+
+    warm_up = load
 
     def encode_image(self, crops):
         means = [np.asarray(unpack(crop.jpeg)).mean((0, 1)) for crop in crops]
@@ -53,10 +55,10 @@ def scene(*people, size=(320, 240)):
     return image
 
 
-def write_video(path, frames, rate=10, codec="libx264", rotation=0, **metadata):
+def write_video(path, frames, rate=10, codec="libx264", rotation=0, pixels="yuv420p", **metadata):
     with av.open(str(path), "w") as container:
         container.metadata.update(metadata)
-        stream = container.add_stream(codec, Fraction(rate))
+        stream = container.add_stream(codec, Fraction(rate), pix_fmt=pixels)
         stream.width, stream.height = frames[0].size
         if rotation:
             stream.set_display_rotation(rotation)

@@ -11,7 +11,7 @@ from core.errors import PasserbyError
 from core.explain.curves import SCORES, compared_curves
 from core.explain.drawing import png
 from core.models import load_model
-from core.models.checkpoint import locate, write_card
+from core.models.checkpoint import locate, shipped, write_card
 from train.data import recognise
 from train.data.base import Options
 from train.evaluate import Embedded, choose_protocol
@@ -67,6 +67,8 @@ def _command(args: Namespace) -> str:
 
 def evaluate(args: Namespace) -> None:
     data, model = recognise(args.data), load_model(args.model)
+    if args.record and args.model not in shipped() and not Path(args.model).expanduser().is_dir():
+        raise PasserbyError(f"--record takes a checkpoint's folder, and {args.model} is on the Hub. Download it.")
     options = Options(args.direction, args.search, args.shots, args.trial, args.sensor)
     protocol = choose_protocol(model, data, args.task, args.split, options)
     trained = model.card.get("trained_on", {})

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from core.gallery import demo
 from core.gallery.vectors import BATCH
 from core.media.crops import Sensor
-from core.media.files import list_files
+from core.media.listing import list_files
 from core.models import DEFAULT, load_model
 from train.render.describe import describe
 from train.render.person import invent

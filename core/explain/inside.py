@@ -12,6 +12,7 @@ import numpy as np
 from core.media.crops import Crop
 from core.models.base import unit
 from core.models.joint_modality.model import JointModality
+from core.zero_gpu import on_gpu
 
 if TYPE_CHECKING:  # torch loads behind the open page
     from torch import Tensor, nn
@@ -44,6 +45,7 @@ class Generated:
     expand: np.ndarray  # (3,): its weight in each of the output's
 
 
+@on_gpu
 def generated(model: JointModality, colour: Crop) -> Generated:
     from core.device import inference
 
@@ -64,6 +66,7 @@ class Attention:
     after: np.ndarray
 
 
+@on_gpu
 def attention(model: JointModality, crop: Crop) -> Attention:
     network = model.network()
     cbam = network.cbam
@@ -73,6 +76,7 @@ def attention(model: JointModality, crop: Crop) -> Attention:
     return Attention(seen["channel"].ravel(), seen["spatial"][0, ..., 0], seen["before"][0], seen["after"][0])
 
 
+@on_gpu
 def score_shares(model: JointModality, crop: Crop, other: np.ndarray) -> np.ndarray:
     """(H/16, W/16), adding up to the crop's cosine with the unit vector `other`.
 
@@ -92,6 +96,7 @@ def score_shares(model: JointModality, crop: Crop, other: np.ndarray) -> np.ndar
     return (np.einsum("c,chw->hw", scaled * other, shares) + offset) / np.linalg.norm(necked)
 
 
+@on_gpu
 def intermediate_vectors(model: JointModality, colour: Sequence[Crop]) -> np.ndarray:
     """(N, 2048): colour crops through the generator and its branch."""
     from core.device import inference

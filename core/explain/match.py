@@ -13,6 +13,7 @@ from core.media.pictures import unpack
 from core.models.base import Model
 from core.models.general.model import General
 from core.models.joint_modality.model import JointModality
+from core.zero_gpu import on_gpu
 
 LEFT_OUT = "fall in the score", "Red places support the match: the score falls when pooling leaves them out."
 
@@ -47,6 +48,7 @@ def text_match(model: Model, description: str, crop: Crop) -> Match | None:
     return Match(score, [_left_out(model, model.text_space, crop, vector)], *LEFT_OUT)
 
 
+@on_gpu
 def _left_out(model: General, space: str, crop: Crop, other: np.ndarray) -> np.ndarray:
     whole, without = model.siglip.embed_without_patches(unpack(crop.jpeg))  # (768,), (rows, columns, 768)
     features = np.vstack([whole, without.reshape(-1, len(whole))])

@@ -12,6 +12,7 @@ from core.media.crops import Crop
 from core.media.pictures import unpack
 from core.models.base import Model
 from core.models.esfe_isn.model import EsfeIsn, credence, search_vectors
+from core.zero_gpu import on_gpu
 
 HEIGHT = PERSON[2]
 
@@ -26,6 +27,7 @@ def has_stripes(model: Model) -> TypeGuard[EsfeIsn]:
     return isinstance(model, EsfeIsn)
 
 
+@on_gpu
 def stripes(model: EsfeIsn, description: str, crop: Crop) -> Stripes:
     """A search vector is its parts end to end, so a cosine is a sum over them."""
     sides = {"Picture": model.picture_parts([crop]), "Description": model.text_parts([description])}

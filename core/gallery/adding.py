@@ -11,8 +11,11 @@ from core.errors import PasserbyError, UnreadableFile
 from core.gallery.gallery import Gallery
 from core.gallery.records import Source
 from core.gallery.vectors import BATCH
-from core.media.crops import Framing, Modality
-from core.media.files import MediaFile, PathLike, cause, list_files
+from core.limits import OWN_COMPUTER, Limits, gigabytes
+from core.media.crops import Framing
+from core.media.files import MediaFile, PathLike, cause
+from core.media.infrared import Camera
+from core.media.listing import list_files
 from core.media.people import check_choices
 from core.media.scanning import scan
 from core.models import DEFAULT, ModelLike, load_model
@@ -58,9 +61,10 @@ def add(
     *paths: PathLike,
     uploads: Iterable[PathLike] = (),
     framing: Framing | None = None,
-    modality: Modality | None = None,
+    modality: Camera | None = None,
     model: ModelLike = DEFAULT,
     progress: Progress = silent,
+    limits: Limits = OWN_COMPUTER,
 ) -> Report:
     """Add pictures, videos, folders and zips. `uploads` are temporary files, of which the gallery keeps copies."""
     check_choices(framing, modality)
@@ -73,17 +77,19 @@ def add(
         for upload in map(Path, uploads):
             progress(0, f"Copying {upload.name}")
             try:
+                _check_room(gallery, upload.stat().st_size, limits)
                 copies.append(gallery.uploads.keep(upload))
-            except OSError as error:
+            except (OSError, UnreadableFile) as error:
                 report.skipped.append((MediaFile(upload), cause(error)))
-        with list_files([*paths, *copies]) as listing:
+        with list_files([*paths, *copies], limits) as listing:
             report.skipped += listing.unreadable
             report.others = [file for file in listing.others if file.path.parent != gallery.folder]
             embedded = 0  # the last crop id that needs no second look
             for file, tick in _paced(listing.files, progress):
                 tick(0)
                 try:
-                    _add_file(gallery, file, framing, modality, tick, report)
+                    _check_room(gallery, 0, limits)
+                    _add_file(gallery, file, framing, modality, tick, limits, report)
                 except UnreadableFile as error:
                     report.skipped.append((file, str(error)))
                 if len(waiting := gallery.vectors.missing(model, embedded)) >= BATCH:
@@ -93,8 +99,13 @@ def add(
     except Cancelled:
         report.cancelled = True
     finally:
-        gallery.drop_unused_uploads(copies)
+        gallery.drop_unused_uploads([*copies, *gallery.uploads.stale()])
     return report
+
+
+def _check_room(gallery: Gallery, more: int, limits: Limits) -> None:
+    if limits.stored and gallery.db.size() + gallery.uploads.size() + more > limits.stored:
+        raise UnreadableFile(f"the gallery would pass its limit of {gigabytes(limits.stored)}")
 
 
 def _paced(files: list[MediaFile], progress: Progress) -> Iterator[tuple[MediaFile, Callable[[float], None]]]:
@@ -113,8 +124,9 @@ def _add_file(
     gallery: Gallery,
     file: MediaFile,
     framing: Framing | None,
-    modality: Modality | None,
+    modality: Camera | None,
     tick: Callable[[float], None],
+    limits: Limits,
     report: Report,
 ) -> None:
     digest, size = file.digest()
@@ -127,10 +139,10 @@ def _add_file(
         elif known.file != file and known.file.name != file.name:
             report.notes.append((file, f"the same as {known.file.name}"))
         # Naming another framing or modality than the stored one is how a wrong guess is put right.
-        if modality in (None, known.modality) and (framing in (None, known.kind) or known.kind == "video"):
+        if modality in (None, known.camera) and (framing in (None, known.kind) or known.kind == "video"):
             report.unchanged.append(file)
             return
-    found = scan(file, framing, modality, tick)
+    found = scan(file, framing, modality, tick, limits)
     if found.recorded is None and (file.member or not gallery.uploads.holds(file.path)):
         found = replace(found, recorded=file.modified())  # an upload's own date is only when it was sent
     if gallery.put(file, digest, size, found):

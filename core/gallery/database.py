@@ -1,6 +1,9 @@
 """A gallery's SQLite file: creating it, checking its version, and sharing one connection between threads."""
 
+import os
+import shutil
 import sqlite3
+import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -19,15 +22,30 @@ class Database:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._lock = threading.RLock()
+        self._copy: tempfile.TemporaryDirectory[str] | None = None
         with self._using():
             folder.mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(folder / FILE, timeout=60, isolation_level=None, check_same_thread=False)
+            if (folder / FILE).is_file() and not _writable(folder):
+                # Even to be read, a file with a write-ahead log needs room beside it. So do a new model's vectors.
+                self._copy = tempfile.TemporaryDirectory(prefix="passerby-", ignore_cleanup_errors=True)
+                for file in (folder / FILE, *folder.glob(f"{FILE}-wal")):
+                    shutil.copyfile(file, Path(self._copy.name, file.name))
+            self._file = Path(self._copy.name if self._copy else folder, FILE)
+            self._connection = sqlite3.connect(self._file, timeout=60, isolation_level=None, check_same_thread=False)
             self._connection.row_factory = sqlite3.Row
             try:
                 self._prepare()
             except BaseException:
-                self._connection.close()
+                self.close()
                 raise
+
+    @property
+    def is_copy(self) -> bool:
+        return self._copy is not None
+
+    def size(self) -> int:
+        """In bytes."""
+        return self._file.stat().st_size
 
     def _prepare(self) -> None:
         if not self.rows("SELECT 1 FROM sqlite_master"):
@@ -48,6 +66,8 @@ class Database:
         with self._lock:
             try:
                 yield
+            except (ValueError, TypeError, LookupError) as error:  # SQLite does not check what a row holds
+                raise PasserbyError(f"The gallery {self._folder} is damaged ({error}).") from error
             except (sqlite3.Error, OSError) as error:
                 raise PasserbyError(f"Cannot use the gallery {self._folder}: {error}.") from error
 
@@ -80,3 +100,9 @@ class Database:
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+            if self._copy:
+                self._copy.cleanup()
+
+
+def _writable(folder: Path) -> bool:
+    return os.access(folder, os.W_OK) and os.access(folder / FILE, os.W_OK) and shutil.disk_usage(folder).free > 65536

@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+import shutil
+import time
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -12,8 +15,8 @@ from filelock import FileLock
 
 from core.gallery.gallery import Gallery
 from core.media.crops import Appearance, Crop, Sensor
-from core.media.files import MediaFile, list_files
-from core.media.pictures import load_picture
+from core.media.files import MediaFile
+from core.media.listing import list_files
 from core.media.scanning import Scan
 from core.models import load_model
 from core.paths import ASSETS, cache_folder
@@ -21,6 +24,7 @@ from core.paths import ASSETS, cache_folder
 FOLDER = ASSETS / "demo"
 PICTURES = FOLDER / "people.zip"  # IDENTITY/SENSOR-N.jpg
 DESCRIPTIONS = FOLDER / "descriptions.json"
+UNUSED = 30 * 86400  # seconds, after which an unpacked copy is deleted
 
 
 def vectors_file(model: str) -> Path:
@@ -42,9 +46,7 @@ def read_crop(file: MediaFile) -> Crop:
     """A demo picture with its sensor and identity."""
     identity, _, name = file.member.partition("/")
     sensor: Any = name.rpartition("-")[0]
-    with file.open() as stream:
-        image = load_picture(stream).image
-    return replace(Crop.whole(image, sensor), identity=identity)
+    return replace(Crop.whole(file.picture().image, sensor), identity=identity)
 
 
 @cache
@@ -62,8 +64,18 @@ def demo_gallery() -> Gallery:
     with FileLock(gallery.folder / "unpacking.lock"):
         if not len(gallery):
             _unpack(gallery)
-    gallery.fixed = True
+            _prune()
+    (gallery.folder / "used").touch()
+    gallery.fixed = "The demo gallery cannot be changed. Open a folder of your own as a gallery."  # it is in a cache
     return gallery
+
+
+def _prune() -> None:
+    """Each release and each installation unpacks its own."""
+    for folder in cache_folder().glob("demo-????????????"):
+        with suppress(OSError):
+            if all(path.stat().st_mtime < time.time() - UNUSED for path in (folder, *folder.iterdir())):
+                shutil.rmtree(folder)
 
 
 def _unpack(gallery: Gallery) -> None:

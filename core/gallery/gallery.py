@@ -29,11 +29,14 @@ class Gallery:
         self.db = Database(self.folder)
         self.vectors = Vectors(self.db)
         self.uploads = Uploads(self.folder)
-        self.fixed = False  # the demo: it lives in a cache, where anything added would be lost
+        self.fixed = ""  # why it cannot be changed
+        self.hides_folders = False  # from filters too, where a server offers it to others
+        if self.db.is_copy:
+            self.fixed = f"The gallery {self.folder} cannot be changed: its folder is read-only or its disk is full."
 
     def check_changeable(self) -> None:
         if self.fixed:
-            raise PasserbyError("The demo gallery cannot be changed. Open a folder of your own as a gallery.")
+            raise PasserbyError(self.fixed)
 
     def close(self) -> None:
         self.db.close()
@@ -60,14 +63,15 @@ class Gallery:
         return next(iter(self._sources("WHERE digest = ?", digest)), None)
 
     def _sources(self, clause: str, *values: Any) -> list[Source]:
-        return [
-            Source(
-                row["id"],
-                MediaFile(self.folder / os.fsdecode(row["path"]), row["member"]),
-                *(row[column] for column in ("size", "kind", "modality", "recorded", "appearances")),
-            )
-            for row in self.db.rows(f"{SOURCES} {clause}", values)
-        ]
+        with self.db.transaction(write=False):
+            return [
+                Source(
+                    row["id"],
+                    MediaFile(self.folder / os.fsdecode(row["path"]), row["member"]),
+                    *(row[column] for column in ("size", "kind", "modality", "recorded", "appearances")),
+                )
+                for row in self.db.rows(f"{SOURCES} {clause}", values)
+            ]
 
     def _stored(self, file: MediaFile) -> tuple[bytes, str]:
         """Files inside the gallery's folder are remembered relative to it, so that it can be moved."""
@@ -101,7 +105,7 @@ class Gallery:
             old = sql.execute("DELETE FROM sources WHERE (path = ? AND member = ?) OR digest = ?", (*place, digest))
             source = sql.execute(
                 "INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                (*place, digest, size, scan.kind, scan.modality, scan.recorded),
+                (*place, digest, size, scan.kind, "black-hot" if scan.black_hot else scan.modality, scan.recorded),
             ).lastrowid
             frames: dict[Frame | None, int | None] = {None: None}
             for stay in scan.appearances:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from core.media.crops import Box, Crop, Frame, Modality
 from core.media.files import MediaFile
+from core.media.infrared import Camera
 from core.times import local_time
 
 
@@ -20,9 +21,13 @@ class Source:
     file: MediaFile
     size: int
     kind: str  # crop, scene or video
-    modality: Modality
+    camera: Camera
     timestamp: float | None
     appearances: int
+
+    @property
+    def modality(self) -> Modality:
+        return "colour" if self.camera == "colour" else "infrared"
 
     @property
     def path(self) -> str:
@@ -38,9 +43,16 @@ class Source:
             return self.file.path == place.path and Path(self.file.member).is_relative_to(place.member)
         return self.file.path.is_relative_to(place.path)
 
-    def matches(self, pattern: str) -> bool:
+    def matches(self, pattern: str, with_folders: bool = True) -> bool:
         """Whether a name or glob fits this file, or a folder or zip that holds it."""
-        path = "/" + self.path.replace("\\", "/").replace("!/", "/").lower() + "/"
+        path = (
+            "/"
+            + str(self.file if with_folders else self.file.without_folders())
+            .replace("\\", "/")
+            .replace("!/", "/")
+            .lower()
+            + "/"
+        )
         pattern = pattern.replace("\\", "/").replace("!/", "/").strip("/").lower()
         return f"/{pattern}/" in path or fnmatch(path, f"*/{pattern}/*")  # a name may hold [brackets]
 

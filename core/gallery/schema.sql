@@ -6,7 +6,7 @@ CREATE TABLE IF NOT EXISTS sources (
     digest   TEXT NOT NULL UNIQUE,  -- SHA-256 of the content
     size     INTEGER NOT NULL,
     kind     TEXT NOT NULL,         -- crop, scene or video
-    modality TEXT NOT NULL,         -- colour or infrared
+    modality TEXT NOT NULL,         -- colour, infrared, or black-hot for infrared that was inverted
     recorded REAL,                  -- seconds since 1970
     UNIQUE (path, member)
 );

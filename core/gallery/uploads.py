@@ -2,9 +2,12 @@
 
 import re
 import shutil
+import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
+
+WEEK = 7 * 86400
 
 
 def is_copy(path: Path) -> bool:
@@ -15,11 +18,28 @@ def is_copy(path: Path) -> bool:
 class Uploads:
     def __init__(self, gallery_folder: Path) -> None:
         self._folder = gallery_folder / "uploads"
+        self._size: int | None = None
+
+    def _copies(self) -> list[Path]:
+        return list(self._folder.glob("*/*"))
+
+    def size(self) -> int:
+        """In bytes, as far as this process has changed them."""
+        if self._size is None:
+            self._size = sum(path.stat().st_size for path in self._copies())
+        return self._size
+
+    def stale(self) -> list[Path]:
+        """So old that no process is still adding them. One that no source uses is from a process that was killed."""
+        with suppress(FileNotFoundError):
+            return [path for path in self._copies() if path.stat().st_mtime < time.time() - WEEK]
+        return []
 
     def keep(self, upload: Path) -> Path:
         """Each copy has a folder to itself, since two uploads may have one name."""
         shelf = self._folder / f"upload-{uuid.uuid4().hex[:12]}"
         shelf.mkdir(parents=True)
+        self._size = None
         try:
             return Path(shutil.copyfile(upload, shelf / upload.name))
         except OSError:
@@ -32,5 +52,6 @@ class Uploads:
     def drop(self, path: Path) -> None:
         if self.holds(path):
             path.unlink(missing_ok=True)
+            self._size = None
             with suppress(OSError):
                 path.parent.rmdir()

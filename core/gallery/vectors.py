@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import faiss
 import numpy as np
 
+from core import zero_gpu
 from core.gallery.database import Database
 from core.gallery.records import stored_crop
 from core.media.crops import Modality
 from core.models.base import Model
 from core.progress import Progress, counted, silent
 
-BATCH = 16
+BATCH = 512 if zero_gpu.ACTIVE else 16  # there, each call counts against a visitor's allowance
 STORED = "<f2"
 
 

@@ -66,7 +66,7 @@ class Crop:
 
     @classmethod
     def cut(cls, picture: Image.Image, box: Box, sensor: Sensor, frame: Frame | None = None) -> "Crop":
-        person = picture.crop(box)
+        person = picture if box == (0, 0, *picture.size) else picture.crop(box)
         return cls(pack(person if sensor == "colour" else person.convert("L"), CROP_SIDE), box, sensor, frame)
 
     @classmethod

@@ -7,6 +7,7 @@ from PIL import Image
 
 from core import hub
 from core.media.crops import Box
+from core.zero_gpu import on_gpu
 
 REPO = "facebook/detr-resnet-50"
 REVISION = "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b"
@@ -36,6 +37,7 @@ def _load() -> Any:
 network = hub.Lazy(_load)
 
 
+@on_gpu
 def _predict(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(H, W, 3) bytes -> person scores (100,) and boxes (100, 4) as centre and size, in shares of the picture."""
     import torch

@@ -1,26 +1,26 @@
-"""From the paths that a user names to the files in them: folders are walked and zips are opened."""
+"""A file on disk or in a zip: opening it, and reading it as a picture."""
 
 import hashlib
+import lzma
 import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from core.errors import UnreadableFile
+from core import limits
+from core.errors import PasserbyError, UnreadableFile
+from core.media.pictures import NotAPicture, Picture, load_picture
 
 PathLike = str | os.PathLike[str]
 
-# In a folder or zip, these endings are tried. What a file holds is then told from its content.
-PICTURES = ".avif .bmp .gif .heic .heif .jfif .jpe .jpeg .jpg .pgm .png .ppm .tif .tiff .webp"
-VIDEOS = ".3gp .asf .avi .flv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .ts .webm .wmv"
-ENDINGS = {"", ".zip", *PICTURES.split(), *VIDEOS.split()}
-READ_ERRORS = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, UnicodeDecodeError)
+READ_ERRORS = (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, NotImplementedError, UnicodeError)
+UTF8_NAME = 0x800  # a zip member's flag
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,9 @@ class MediaFile:
     def named(cls, name: PathLike) -> "MediaFile":
         """From a path, or from `a.zip!/member`."""
         text = os.fspath(name)
-        at = text.lower().find(".zip!/")
-        path, member = (text, "") if at < 0 else (text[: at + 4], text[at + 6 :])
+        cuts = ((text[: mark.start()], text[mark.end() :]) for mark in re.finditer("!/", text))
+        zips = (cut for cut in cuts if cut[0].lower().endswith(".zip") or os.path.isfile(cut[0]))  # noqa: PTH113
+        path, member = next(zips, (text, ""))
         place = Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser fails on a file named ~something)
         # A link to a file keeps its own name, as it does when its folder is walked.
         return cls(place.resolve() if place.is_dir() else place.parent.resolve() / place.name, member)
@@ -48,6 +49,9 @@ class MediaFile:
     def name(self) -> str:
         return PurePosixPath(self.member).name or self.path.name
 
+    def without_folders(self) -> "MediaFile":
+        return MediaFile(Path(self.path.name), self.member)
+
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         try:
@@ -55,7 +59,7 @@ class MediaFile:
                 if not self.member:
                     yield stack.enter_context(self.path.open("rb"))
                     return
-                archive = self.archive or stack.enter_context(zipfile.ZipFile(self.path))
+                archive = self.archive or stack.enter_context(open_zip(self.path))
                 if self.member not in archive.NameToInfo:
                     raise UnreadableFile("no such file in the zip")
                 if archive.getinfo(self.member).flag_bits & 1:
@@ -63,6 +67,18 @@ class MediaFile:
                 yield stack.enter_context(archive.open(self.member))
         except READ_ERRORS as error:
             raise UnreadableFile(cause(error)) from error
+
+    def head(self) -> bytes:
+        """The first bytes, which tell its kind; none if it cannot be read."""
+        with suppress(UnreadableFile), self.open() as stream:
+            return stream.read(16)
+        return b""
+
+    def picture(self) -> Picture:
+        if (self.size() or 0) > limits.PICTURE_BYTES:
+            raise NotAPicture(f"larger than the limit of {limits.gigabytes(limits.PICTURE_BYTES)} for a picture")
+        with self.open() as stream:
+            return load_picture(stream)
 
     def digest(self) -> tuple[str, int]:
         """The content's SHA-256 and its size."""
@@ -78,7 +94,7 @@ class MediaFile:
             if not self.member:
                 return self.path.stat().st_size
             with ExitStack() as stack:
-                return (self.archive or stack.enter_context(zipfile.ZipFile(self.path))).getinfo(self.member).file_size
+                return (self.archive or stack.enter_context(open_zip(self.path))).getinfo(self.member).file_size
         except (*READ_ERRORS, KeyError):
             return None
 
@@ -91,60 +107,34 @@ class MediaFile:
             return None
 
 
+def read_picture(file: MediaFile, name: str) -> Picture:
+    """For a picture that cannot be done without: a failure is an error that gives its `name`."""
+    try:
+        return file.picture()
+    except UnreadableFile as error:
+        raise PasserbyError(f"{name}: {error}") from error
+
+
+def open_zip(path: Path) -> zipfile.ZipFile:
+    """Its members also open by their `member_name`."""
+    archive = zipfile.ZipFile(path)
+    for info in archive.infolist():
+        archive.NameToInfo.setdefault(member_name(info), info)
+    return archive
+
+
+def member_name(info: zipfile.ZipInfo) -> str:
+    """macOS and Linux write UTF-8 names without the flag that says so, and PowerShell writes backslashes."""
+    name = info.filename
+    if not info.flag_bits & UTF8_NAME:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/")
+
+
 def cause(error: Exception) -> str:
-    return (getattr(error, "strerror", None) or str(error)).lower()
-
-
-@dataclass
-class Listing:
-    files: list[MediaFile] = field(default_factory=list)
-    unreadable: list[tuple[MediaFile, str]] = field(default_factory=list)  # with the cause
-    others: list[MediaFile] = field(default_factory=list)  # found beside the media, and of another kind
-
-
-@contextmanager
-def list_files(paths: Iterable[PathLike]) -> Iterator[Listing]:
-    """Every file under these paths, in order of name. Hidden files and macOS's resource forks are left out."""
-    listing = Listing()
-    walked: set[Path] = set()  # links can lead in circles
-    with ExitStack() as archives:
-
-        def take(file: MediaFile, named: bool) -> None:
-            ending = Path(file.name).suffix.lower()
-            if not named and ending not in ENDINGS:
-                listing.others.append(file)
-            elif not file.path.is_file():
-                listing.unreadable.append((file, "no such file or folder"))
-            elif ending != ".zip":
-                listing.files.append(file)
-            elif file.member:
-                listing.unreadable.append((file, "a zip inside a zip; unpack the outer one first"))
-            else:
-                take_zip(file)
-
-        def take_zip(file: MediaFile) -> None:
-            try:
-                archive = archives.enter_context(zipfile.ZipFile(file.path))
-            except READ_ERRORS as error:
-                listing.unreadable.append((file, cause(error)))
-                return
-            for name in sorted(set(archive.namelist())):
-                if not name.endswith("/") and not any(map(hidden, PurePosixPath(name).parts)):
-                    take(MediaFile(file.path, name, archive), named=False)
-
-        def refused(error: OSError) -> None:
-            listing.unreadable.append((MediaFile(Path(error.filename)), cause(error)))
-
-        for file in map(MediaFile.named, paths):
-            if not file.path.is_dir():
-                take(file, named=True)
-                continue
-            for folder, folders, names in os.walk(file.path, onerror=refused, followlinks=True):
-                walked.add(Path(folder).resolve())
-                folders[:] = sorted(n for n in folders if not hidden(n) and Path(folder, n).resolve() not in walked)
-                for name in sorted(name for name in names if not hidden(name)):
-                    take(MediaFile(Path(folder, name)), named=False)
-        yield listing
+    said = getattr(error, "strerror", None) or str(error)
+    return said[:1].lower() + said[1:]
 
 
 def hidden(name: str) -> bool:

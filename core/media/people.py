@@ -3,17 +3,15 @@
 from dataclasses import dataclass
 from typing import get_args
 
-import numpy as np
 from PIL import Image
 
-from core.errors import PasserbyError, UnreadableFile, check_choice
+from core.errors import PasserbyError, check_choice
 from core.media import detection
 from core.media.crops import Box, Crop, Frame, Framing, Modality
-from core.media.files import MediaFile, PathLike
-from core.media.pictures import load_picture, to_rgb
+from core.media.files import MediaFile, PathLike, read_picture
+from core.media.infrared import Camera, as_seen
+from core.media.pictures import to_rgb
 from core.progress import counted
-
-GREY_CHROMA = 6  # levels between a pixel's highest and lowest channel that compression alone can cause
 
 
 @dataclass(frozen=True)
@@ -32,38 +30,31 @@ class People:
         return self.crops[0]
 
 
-def check_choices(framing: Framing | None, modality: Modality | None) -> None:
+def check_choices(framing: Framing | None, modality: Camera | None) -> None:
     check_choice("framing", framing, get_args(Framing))
-    check_choice("modality", modality, get_args(Modality))
+    check_choice("modality", modality, get_args(Camera))
 
 
 def find_people(
-    picture: PathLike | Image.Image, *, framing: Framing | None = None, modality: Modality | None = None
+    picture: PathLike | Image.Image, *, framing: Framing | None = None, modality: Camera | None = None
 ) -> People:
     """The people in a picture file or a Pillow image. What is left as None is worked out from the picture."""
     check_choices(framing, modality)
-    image = to_rgb(picture) if isinstance(picture, Image.Image) else _read(MediaFile.named(picture))
-    modality = modality or modality_of(image)
+    if isinstance(picture, Image.Image):
+        return people_in(to_rgb(picture), framing, modality)
+    file = MediaFile.named(picture)
+    return people_in(read_picture(file, file.name).image, framing, modality)
+
+
+def people_in(image: Image.Image, framing: Framing | None, camera: Camera | None) -> People:
+    """Of an upright RGB picture."""
+    image, modality = as_seen(image, camera)
     if framing != "crop" and (framing == "scene" or not _shaped_like_a_crop(image)):
         boxes = sorted((found.box for found in detection.detect(image)), key=lambda box: -box.area)
         if framing == "scene" or not (boxes and _fills(boxes[0], image)):
             frame = Frame.of(image)
             return People("scene", modality, [Crop.cut(image, box, modality, frame) for box in boxes])
     return People("crop", modality, [Crop.whole(image, modality)])
-
-
-def modality_of(image: Image.Image) -> Modality:
-    """Infrared cameras save grey pictures. Even a dim colour scene has some coloured pixels."""
-    pixels = np.asarray(image.resize((64, 64), Image.Resampling.BOX))
-    return "infrared" if np.percentile(np.ptp(pixels, axis=2), 99) <= GREY_CHROMA else "colour"
-
-
-def _read(file: MediaFile) -> Image.Image:
-    try:
-        with file.open() as stream:
-            return load_picture(stream).image
-    except UnreadableFile as error:
-        raise PasserbyError(f"{file.name}: {error}") from error
 
 
 def _shaped_like_a_crop(image: Image.Image) -> bool:

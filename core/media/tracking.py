@@ -15,7 +15,6 @@ from scipy.optimize import linear_sum_assignment
 
 from core.media.crops import Appearance, Box, Crop, Frame, Modality
 from core.media.detection import Detection
-from core.media.people import modality_of
 
 MAX_GAP = 2.0  # seconds that someone may be hidden and still be the same appearance
 EDGE_GAP = 1.0  # the same at the frame's edge, where one leaves and the next comes in
@@ -119,13 +118,19 @@ class Track:
 class Tracker:
     """Give it each frame's detections in order of time, then ask it to `finish`."""
 
-    def __init__(self, modality: Modality | None = None) -> None:
-        self._modality = modality  # None decides frame by frame, as a camera may switch to infrared at dusk
+    def __init__(self) -> None:
         self._live: list[Track] = []
         self._ended: list[Track] = []
         self._time = 0.0
 
-    def step(self, time: float, image: Image.Image, detections: list[Detection], moved: bool = True) -> None:
+    def step(
+        self,
+        time: float,
+        image: Image.Image,
+        detections: list[Detection],
+        moved: bool = True,
+        modality: Modality = "colour",
+    ) -> None:
         """A frame in which nothing `moved` prolongs the tracks, and offers no new crops."""
         # Someone missing from the previous frame is gone after a gap; a slow camera alone ends no track.
         missing = [track for track in self._live if track.last.time < self._time]
@@ -136,7 +141,7 @@ class Tracker:
 
         @cache
         def setting() -> tuple[Modality, Frame]:
-            return self._modality or modality_of(image), Frame.of(image, time)
+            return modality, Frame.of(image, time)
 
         sightings = [_sight(time, image, found, detections) for found in detections]
         matches = self._match(sightings)

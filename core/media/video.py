@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import av
 from av.container import InputContainer
 from PIL import Image
 
 from core.errors import PasserbyError, UnreadableFile
+from core.limits import FRAME_PIXELS
+from core.media.pictures import stretched
 from core.times import timestamp
 
 # FFmpeg also opens playlists, which would read whatever other files and addresses they name.
@@ -26,6 +28,9 @@ class Video:
             raise UnreadableFile("holds no video that can be decoded")
         self._container = container
         self._stream = container.streams.video[0]
+        if self._stream.width * self._stream.height * (self._stream.sample_aspect_ratio or 1) > FRAME_PIXELS:
+            raise UnreadableFile(f"its frames are larger than the limit of {FRAME_PIXELS // 10**6} megapixels")
+        self._stream.codec_context.options = {"max_pixels": str(FRAME_PIXELS)}  # should they grow on the way
         self._stream.thread_type = "AUTO"
         self._tick = float(self._stream.time_base or 1)  # seconds
         self._origin = (self._stream.start_time or 0) * self._tick
@@ -76,8 +81,11 @@ class Video:
     def _upright(self, frame: av.VideoFrame, longest: float) -> Image.Image:
         width = frame.width * (self._stream.sample_aspect_ratio or 1)
         scale = min(1, longest / max(width, frame.height))
-        pixels = frame.to_ndarray(format="rgb24", width=round(width * scale), height=round(frame.height * scale))
-        return Image.fromarray(pixels).rotate(frame.rotation, expand=True)
+        counts = frame.format.name.startswith("gray") and frame.format.bits_per_pixel > 8  # from a thermal camera
+        size: Any = {"width": max(1, round(width * scale)), "height": max(1, round(frame.height * scale))}
+        pixels = frame.to_ndarray(format="gray16le" if counts else "rgb24", **size)
+        image = stretched(pixels, blank_ok=True).convert("RGB") if counts else Image.fromarray(pixels)
+        return image.rotate(frame.rotation, expand=True) if frame.rotation else image
 
 
 @contextmanager

@@ -37,4 +37,7 @@ def model_of(checkpoint: Checkpoint) -> Model:
     name = checkpoint.name
     if (architecture := checkpoint.card["architecture"]) not in ARCHITECTURES:
         raise PasserbyError(f"The checkpoint {name} is of a kind that this version does not know: {architecture}.")
-    return ARCHITECTURES[architecture](checkpoint)
+    try:
+        return ARCHITECTURES[architecture](checkpoint)
+    except (LookupError, TypeError, AttributeError) as error:
+        raise PasserbyError(f"The checkpoint {name} is damaged: its card and weights disagree ({error!r}).") from error

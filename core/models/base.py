@@ -2,8 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
+from PIL import Image
 
 from core.media.crops import Crop
 from core.models.checkpoint import Checkpoint
@@ -24,10 +27,22 @@ class Model(ABC):
         self.name = checkpoint.name
         self.card = checkpoint.card
         self.fingerprint = checkpoint.fingerprint
+        _alive[id(self)] = self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickles as a reference, for ZeroGPU: its forks have the same models as the process that made them."""
+        return _alive_at, (id(self),)
 
     @abstractmethod
+    def load(self) -> None:
+        """Download the networks and put them on the device, without running them."""
+
     def warm_up(self) -> None:
-        """Download and load now what the first query would wait for."""
+        """Do now what the first query would wait for."""
+        self.load()
+        self.encode_image([Crop.whole(Image.new("RGB", (1, 1)), "colour")])
+        if self.text_space:
+            self.encode_text(["a person"])
 
     @abstractmethod
     def encode_image(self, crops: Sequence[Crop]) -> dict[str, np.ndarray]:
@@ -36,6 +51,13 @@ class Model(ABC):
     def encode_text(self, texts: Sequence[str]) -> np.ndarray:
         """(len(texts), width) float32, for a model with a `text_space`."""
         raise NotImplementedError
+
+
+_alive: WeakValueDictionary[int, Model] = WeakValueDictionary()
+
+
+def _alive_at(address: int) -> Model:
+    return _alive[address]
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

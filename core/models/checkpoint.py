@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -56,16 +57,28 @@ def read_checkpoint(folder: Path, name: str) -> Checkpoint:
         weights = (folder / WEIGHTS).read_bytes()
         digest = hashlib.sha256(weights)
         digest.update(json.dumps([card[key] for key in DECISIVE], sort_keys=True).encode())
-        return Checkpoint(name, card, safetensors.numpy.load(weights), digest.hexdigest()[:16])
+        tensors = safetensors.numpy.load(weights)
+        with safetensors.safe_open(folder / WEIGHTS, "numpy") as file:
+            if (stated := (file.metadata() or {}).get("crc32")) and stated != _checksum(tensors):
+                raise PasserbyError(f"The checkpoint {name} is damaged: {WEIGHTS} fails its checksum.")
+        return Checkpoint(name, card, tensors, digest.hexdigest()[:16])
     except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
         raise PasserbyError(f"{name} is not a whole checkpoint, which holds {CARD} and {WEIGHTS} ({error}).") from error
 
 
 def write_checkpoint(folder: Path, card: dict[str, Any], tensors: dict[str, np.ndarray]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
+    tensors = {key: np.asarray(tensor, order="C") for key, tensor in tensors.items()}
     with replacing(folder / WEIGHTS) as file:
-        file.write(safetensors.numpy.save({key: np.asarray(tensor, order="C") for key, tensor in tensors.items()}))
+        file.write(safetensors.numpy.save(tensors, {"crc32": _checksum(tensors)}))
     write_card(folder, card)
+
+
+def _checksum(tensors: dict[str, np.ndarray]) -> str:
+    checksum = 0
+    for name in sorted(tensors):
+        checksum = zlib.crc32(tensors[name].tobytes(), checksum)
+    return f"{checksum:08x}"
 
 
 def write_card(folder: Path, card: dict[str, Any]) -> None:

@@ -11,10 +11,11 @@ from typing import ClassVar
 import numpy as np
 from PIL import Image
 
-from core.errors import PasserbyError, UnreadableFile
+from core.errors import PasserbyError
 from core.media.crops import Sensor
-from core.media.files import PICTURES, MediaFile, hidden
-from core.media.pictures import load_picture
+from core.media.files import MediaFile, hidden, read_picture
+from core.media.infrared import as_seen
+from core.media.listing import is_picture
 
 SPLITS = ("train", "val", "test")
 TRIALS = 10
@@ -27,6 +28,7 @@ class Sample:
     identity: str
     sensor: Sensor
     camera: int = 0
+    black_hot: bool = False
 
     @property
     def infrared(self) -> bool:
@@ -34,12 +36,10 @@ class Sample:
 
     def load(self) -> Image.Image:
         """As a gallery would hold it: upright, 8 bits, and grey if infrared."""
-        try:
-            with MediaFile(self.path).open() as stream:
-                image = load_picture(stream).image
-        except UnreadableFile as error:
-            raise PasserbyError(f"{self.path}: {error}") from error
-        return image.convert("L") if self.infrared else image
+        image = read_picture(MediaFile(self.path), str(self.path)).image
+        if not self.infrared:
+            return image
+        return as_seen(image, "black-hot" if self.black_hot else "infrared")[0].convert("L")
 
 
 @dataclass(frozen=True)
@@ -173,8 +173,7 @@ class DataSet(ABC):
 
 def pictures_in(folder: Path) -> list[Path]:
     """Sorted by name; none if the folder is absent."""
-    endings = PICTURES.split()
-    return sorted(file for file in folder.glob("*") if file.suffix.lower() in endings and not hidden(file.name))
+    return sorted(file for file in folder.glob("*") if not hidden(file.name) and is_picture(MediaFile(file)))
 
 
 def draw_galleries(samples: Iterable[Sample], shots: int) -> list[list[Sample]]:

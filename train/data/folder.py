@@ -1,10 +1,11 @@
 """One's own people, and what `render` writes.
 
-{train,val,test}/{colour,near-infrared,thermal,infrared}/IDENTITY/PICTURE
+{train,val,test}/{colour,near-infrared,thermal,black-hot,infrared}/IDENTITY/PICTURE
 {train,val,test}/descriptions.json     optional: {"IDENTITY": ["A woman with ...", ...], ...}
 """
 
 import json
+import unicodedata
 from collections import defaultdict
 from typing import Any, get_args
 
@@ -13,7 +14,7 @@ from core.media.crops import Sensor
 from core.media.files import hidden
 from train.data.base import SPLITS, DataSet, Description, Options, Protocol, Sample, Training, directed, pictures_in
 
-SENSORS: tuple[Sensor, ...] = get_args(Sensor)
+SENSORS: dict[str, Sensor] = {sensor: sensor for sensor in get_args(Sensor)} | {"black-hot": "thermal"}  # by folder
 DESCRIPTIONS, RENDERED = "descriptions.json", "rendered.json"
 
 
@@ -31,16 +32,16 @@ class Folder(DataSet):
             if folder.is_dir() and folder.name not in SENSORS and not hidden(folder.name):  # or it would go unread
                 raise PasserbyError(f"{folder} is not named after a sensor: {', '.join(SENSORS)}.")
         return [
-            Sample(path, person.name, sensor)
-            for sensor in SENSORS
-            for person in sorted((self.root / split / sensor).glob("*"))
+            Sample(path, unicodedata.normalize("NFC", person.name), sensor, black_hot=folder == "black-hot")
+            for folder, sensor in SENSORS.items()
+            for person in sorted((self.root / split / folder).glob("*"))
             if not hidden(person.name)
             for path in pictures_in(person)
         ]
 
     def _by_identity(self, name: str) -> dict[str, Any]:
         try:
-            return {**json.loads(self.text(name))}
+            return {**json.loads(unicodedata.normalize("NFC", self.text(name)))}  # macOS names folders in NFD
         except (ValueError, TypeError) as error:
             raise PasserbyError(f"{self.root / name} is not a JSON object with an entry a person ({error}).") from None
 

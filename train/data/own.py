@@ -33,7 +33,8 @@ class Own(Captioned):
         self._files = [file] if file else self._choose_files()
 
     def _choose_files(self) -> list[Path]:
-        files = sorted(file for mark in self.marks for file in self.root.glob(mark) if not hidden(file.name))
+        files = sorted(file for mark in self.marks for file in self.root.glob(mark))
+        files = [file for file in files if not hidden(file.name) and file.name[:2] != "~$"]  # Excel's, while it is open
         for group in (["descriptions"], SPLIT_NAMES, None):
             named = [file for file in files if group is None or file.stem.lower() in group]
             for ending in ENDINGS:

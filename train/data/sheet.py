@@ -1,4 +1,4 @@
-"""A CSV or JSON file of descriptions -> rows, whatever its columns are called and however it was saved."""
+"""A CSV, workbook or JSON file of descriptions -> rows, whatever its columns are called and however it was saved."""
 
 import csv
 import io
@@ -10,11 +10,16 @@ from pathlib import Path
 from typing import Any
 
 import charset_normalizer
+from python_calamine import CalamineError, CalamineWorkbook
 
 from core.errors import PasserbyError
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel writes for English text
-WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+# Any bytes are Windows-1252. Mac Roman, DOS, Cyrillic and Asian text then has words that no Western language has.
+GARBLED = re.compile(
+    r"[a-z]+[À-ÖØ-ÞŠŒŽŸ]\w*|\w*[^\x00-\x7féè\u2019]{4}\w*|[a-z]+[\u201aƒ„†‡\u02c6‰\u2039\u203a\u02dc§¤¢¡¿³¹][a-z]+"
+)
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")  # the last only to say what to do
 # Without case, spaces, digits or a plural's s. Of several picture, identity or split columns, the earliest here counts.
 COLUMNS = {
     "picture": "picture image imagepath imgpath filepath path filename imagefile imagename file photo img",
@@ -22,7 +27,7 @@ COLUMNS = {
     "identity": "identity personid person pid id",
     "split": "split set",
 }
-NEEDED = "a picture column and a description column"
+NEEDS = "needs a header that names a picture column and a description column: picture,description,identity,split"
 
 
 @dataclass(frozen=True)
@@ -38,14 +43,41 @@ Cells = Sequence[tuple[str, Any]]  # (column, value); a column's name may repeat
 
 
 def read_rows(path: Path) -> list[Row]:
-    if path.suffix.lower() in WORKBOOKS:
-        raise PasserbyError(f"{path} is a workbook. Save its sheet as CSV UTF-8.")
+    ending = path.suffix.lower()
+    found = _workbook(path) if ending in WORKBOOKS else (_json if ending == ".json" else _csv)(path, _text(path))
+    rows = [_row(f"{path}, {place}", cells) for place, cells in found]
+    return [row for row in rows if row.picture or any(row.texts)]
+
+
+def _text(path: Path) -> str:
     decoded = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1).best()
     if decoded is None:
         raise PasserbyError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
-    read = _json if path.suffix.lower() == ".json" else _csv
-    rows = [_row(f"{path}, {place}", cells) for place, cells in read(path, str(decoded).removeprefix("\ufeff"))]
-    return [row for row in rows if row.picture or any(row.texts)]
+    if decoded.encoding == "cp1252" and (word := GARBLED.search(str(decoded))):
+        raise PasserbyError(f"{path} is in an old encoding, in which {word[0]!r} is garbled. Save it as CSV UTF-8.")
+    return str(decoded).removeprefix("\ufeff")
+
+
+def _workbook(path: Path) -> Iterator[tuple[str, Cells]]:
+    """Every sheet that has a header. A sheet's name stands in for a split column."""
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+    except (CalamineError, OSError) as error:
+        raise PasserbyError(f"{path} cannot be read as a workbook ({error}). Save it as .xlsx or CSV UTF-8.") from None
+    headed = {}
+    for name, rows in sheets.items():
+        lines = [
+            [f"{cell:.0f}" if isinstance(cell, float) and cell % 1 == 0 else str(cell) for cell in r] for r in rows
+        ]
+        if (at := next((i for i, line in enumerate(lines) if _has_needed(line)), None)) is not None:
+            headed[name] = at, lines
+    if not headed:
+        raise PasserbyError(f"{path} {NEEDS}")
+    for name, (at, lines) in headed.items():
+        split = [("split", name)] * (len(headed) > 1 and not _values([(title, "") for title in lines[at]], "split"))
+        for number, line in enumerate(lines[at + 1 :], at + 2):
+            yield f"sheet {name}, row {number}", [*zip(lines[at], line, strict=True), *split]
 
 
 def _csv(path: Path, text: str) -> Iterator[tuple[str, Cells]]:
@@ -69,7 +101,7 @@ def _csv(path: Path, text: str) -> Iterator[tuple[str, Cells]]:
                 raise PasserbyError(f"{path}, row {number + 1} has a misplaced quote ({error}).") from None
         if header:
             return
-    raise PasserbyError(f"{path} needs a header that names {NEEDED}, such as: picture,description,identity,split")
+    raise PasserbyError(f"{path} {NEEDS}")
 
 
 def _json(path: Path, text: str) -> Iterator[tuple[str, Cells]]:

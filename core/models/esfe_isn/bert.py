@@ -30,6 +30,10 @@ class Bert:
         options = {"num_hidden_layers": layers, "add_pooling_layer": False}
         self._network = hub.Lazy(lambda: hub.for_inference(hub.pretrained("BertModel", folder(), **options)))
 
+    def load(self) -> None:
+        self._tokenizer()
+        self._network()
+
     def tokenize(self, text: str) -> list[int]:
         ids = self._tokenizer().encode(text).ids
         if len(ids) > self._tokens == MOST_TOKENS:  # a model that is meant to read everything cuts nothing in silence

@@ -11,6 +11,7 @@ from core.models.base import Model, unit
 from core.models.checkpoint import Checkpoint
 from core.models.esfe_isn.bert import Bert
 from core.models.pixels import pixels
+from core.zero_gpu import on_gpu
 
 if TYPE_CHECKING:
     from core.models.esfe_isn.network import Network, Parts
@@ -25,8 +26,9 @@ class EsfeIsn(Model):
         self.network = hub.Lazy(lambda: _load(checkpoint))
         self.bert = Bert(**self.card["base"]["text"], **self.card["preprocessing"]["text"])
 
-    def warm_up(self) -> None:
-        self.encode_text(["a person"])
+    def load(self) -> None:
+        self.network()
+        self.bert.load()
 
     def picture_parts(self, crops: Sequence[Crop]) -> "Parts":
         from core.device import inference
@@ -42,9 +44,11 @@ class EsfeIsn(Model):
         with inference():
             return network.text(words.float(), mask)
 
+    @on_gpu
     def encode_image(self, crops: Sequence[Crop]) -> dict[str, np.ndarray]:
         return {"text": search_vectors(self.picture_parts(crops)) * credence(crops)}
 
+    @on_gpu
     def encode_text(self, texts: Sequence[str]) -> np.ndarray:
         return search_vectors(self.text_parts(texts))
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image
 
 from core.media.crops import Crop
 from core.media.pictures import unpack
 from core.models.base import Model, unit
 from core.models.checkpoint import Checkpoint
 from core.models.general.siglip import WHOLE_SQUARE, Siglip
+from core.zero_gpu import on_gpu
 
 WIDTH = 768
 
@@ -30,10 +30,10 @@ class General(Model):
         self._usual_scores = checkpoint.tensors["usual_scores"].astype(np.float32)  # (2,): mean bank scores
         self._projection = checkpoint.tensors["projection"].astype(np.float32)  # (768, width)
 
-    def warm_up(self) -> None:
-        self.siglip.embed_texts(["a person"])
-        self.siglip.embed_pictures([Image.new("RGB", (1, 1))])
+    def load(self) -> None:
+        self.siglip.load()
 
+    @on_gpu
     def encode_image(self, crops: Sequence[Crop]) -> dict[str, np.ndarray]:
         features = self.siglip.embed_pictures([unpack(crop.jpeg) for crop in crops])
         return self.correct(features, np.array([crop.modality == "infrared" for crop in crops]))
@@ -54,6 +54,7 @@ class General(Model):
             ),
         }
 
+    @on_gpu
     def encode_text(self, texts: Sequence[str]) -> np.ndarray:
         return np.pad(adapted(self.siglip.embed_texts(texts), self._adapter), ((0, 0), (0, 1)), constant_values=1)
 

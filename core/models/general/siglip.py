@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 WHOLE_SQUARE = {"size": [224, 224], "columns": 14, "registers": [], "margin_blocks": 0}  # stock's 196 tokens
 TOKENS = 64  # of a text; the last one ends it
 PAD, END = 0, 1
+GELU = "gelu"  # within 0.0005 of the tanh form that SigLIP was trained with, which is several times as slow on a CPU
 BREAKS = (r"(?<=[.!?\u3002])", r"(?<=[,;\uff0c\u3001])", r"(?= )", r"")  # sentences, clauses, words, characters
 
 
@@ -40,15 +41,19 @@ class Siglip:
         self._text = hub.Lazy(lambda: hub.for_inference(self.new_text_tower()))
         self._tokenizer = hub.Lazy(self._load_tokenizer)
 
+    def load(self) -> None:
+        for part in (self._tokenizer, self._text, self._picture):
+            part()
+
     def new_picture_tower(self) -> "Tower":
         """In float32, which a small change needs."""
         from core.models.general.tower import Tower
 
-        stock = hub.pretrained("SiglipVisionModel", self._folder())
+        stock = hub.pretrained("SiglipVisionModel", self._folder(), hidden_act=GELU)
         return self._changed(Tower(getattr(stock, "vision_model", stock), **self._window), "picture")
 
     def new_text_tower(self) -> Any:
-        stock = hub.pretrained("SiglipTextModel", self._folder())
+        stock = hub.pretrained("SiglipTextModel", self._folder(), hidden_act=GELU)
         return self._changed(getattr(stock, "text_model", stock), "text")
 
     def _changed(self, tower: Any, name: str) -> Any:

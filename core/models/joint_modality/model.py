@@ -10,6 +10,7 @@ from core.media.crops import Crop
 from core.models.base import Model, unit
 from core.models.checkpoint import Checkpoint
 from core.models.pixels import pixels
+from core.zero_gpu import on_gpu
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -27,13 +28,14 @@ class JointModality(Model):
         super().__init__(checkpoint)
         self.network = hub.Lazy(lambda: _load(checkpoint))
 
-    def warm_up(self) -> None:
+    def load(self) -> None:
         self.network()
 
     def pixels(self, crops: Sequence[Crop]) -> "Tensor":
         """(N, 3, H, W) in [0, 1], on the device."""
         return pixels(crops, self.card["preprocessing"]["size"])
 
+    @on_gpu
     def encode_image(self, crops: Sequence[Crop]) -> dict[str, np.ndarray]:
         from core.device import inference
 

@@ -3,7 +3,8 @@ import zipfile
 import pytest
 
 from core.errors import UnreadableFile
-from core.media.files import MediaFile, list_files
+from core.media.files import MediaFile
+from core.media.listing import list_files
 
 
 def test_folders_and_zips_are_walked_without_debris(tmp_path):

@@ -5,9 +5,8 @@ from PIL import Image
 
 from core.api import PasserbyError, find_people
 from core.gallery import demo
-from core.media.files import list_files
-from core.media.people import modality_of
-from core.media.pictures import load_picture
+from core.media.infrared import as_seen
+from core.media.listing import list_files
 from tests.toys import rendered, street
 
 
@@ -43,5 +42,4 @@ def test_an_empty_scene_says_so():
 def test_every_demo_picture_gets_its_modality():
     with list_files([demo.PICTURES]) as listing:
         for file in listing.files:
-            with file.open() as stream:
-                assert (modality_of(load_picture(stream).image) == "colour") == ("colour" in file.name), file
+            assert (as_seen(file.picture().image)[1] == "colour") == ("colour" in file.name), file

@@ -74,5 +74,5 @@ def test_a_picture_cut_short_is_refused_with_a_cause(kind, share):
 
 
 def test_too_many_pixels_are_refused():
-    with pytest.raises(UnreadableFile, match="120 megapixels"):
-        reload(Image.new("1", (12000, 11000)), "PNG")
+    with pytest.raises(UnreadableFile, match="210 megapixels"):
+        reload(Image.new("1", (15000, 14100)), "PNG")

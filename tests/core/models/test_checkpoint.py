@@ -5,6 +5,7 @@ import pytest
 
 from core import hub
 from core.api import PasserbyError, load_model
+from core.models.checkpoint import read_checkpoint, write_checkpoint
 from core.paths import CHECKPOINTS
 
 
@@ -51,3 +52,16 @@ def test_a_failed_download_is_a_plain_message(monkeypatch):
     monkeypatch.setattr(hub, "hf_hub_download", fail)
     with pytest.raises(PasserbyError, match=r"Could not download a/b .*no route"):
         hub.download("a/b", ["config.json"])
+
+
+def test_one_flipped_bit_or_a_missing_tensor_is_refused_by_name(copy):
+    whole = read_checkpoint(copy, "copy")
+    write_checkpoint(copy, whole.card, whole.tensors)
+    weights = bytearray((copy / "model.safetensors").read_bytes())
+    weights[-9] ^= 1
+    (copy / "model.safetensors").write_bytes(weights)
+    with pytest.raises(PasserbyError, match=r"copy is damaged: .* checksum"):
+        load_model(copy)
+    write_checkpoint(copy, whole.card, {})
+    with pytest.raises(PasserbyError, match=r"copy is damaged: .*bank"):
+        load_model(copy)

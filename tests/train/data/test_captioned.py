@@ -5,6 +5,7 @@ import io
 import json
 import unicodedata
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -131,6 +132,20 @@ def test_any_description_survives_any_dialect(tmp_path_factory, texts, separator
     assert [row.texts for row in read_rows(path)] == [[" ".join(text.split())] for text in texts]
 
 
+@pytest.mark.parametrize("sheet_a_split", [False, True])
+def test_a_workbook_that_is_still_open_in_excel(root, sheet_a_split):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on these people"])
+    rows = [[*row[:2], int(row[2]) if row[2].isdecimal() and row[2][0] != "0" else row[2], row[3]] for row in ROWS]
+    for name in ("train", "test") if sheet_a_split else ("all",):
+        book.create_sheet(name).append([])
+        for row in [["Title"], HEADER, *(row for row in rows if name in (row[3], "all"))]:
+            book[name].append(row[: 3 if sheet_a_split else 4])
+    book.save(root / "people.xlsx")
+    (root / "~$people.xlsx").write_bytes(b"lock")
+    assert read(root) == EXPECTED
+
+
 def test_a_file_for_each_split(root):
     layouts.write(root / "train.csv", sheet([row[:3] for row in (HEADER, *ROWS[:2])]))
     layouts.write(root / "test.csv", sheet([row[:3] for row in (HEADER, ROWS[2])]))
@@ -177,10 +192,21 @@ def test_what_is_ambiguous_is_refused_by_row(root, text, message):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"a.xlsx": b"PK"}, "is a workbook"),
+        ({"a.xlsx": b"PK"}, "cannot be read as a workbook"),
         ({"a.csv": b"", "b.csv": b""}, "has a.csv and b.csv. Give --data the file"),
         ({"a.csv": b""}, "needs a header"),
         ({"a.csv": "picture,description\na.jpg,赤いコートの女性、\n".encode("shift_jis")}, "Save it as CSV UTF-8"),
+        *(
+            ({"a.csv": f"picture,description\na.jpg,{text}\n".encode(encoding)}, "Save it as CSV UTF-8")
+            for text, encoding in [
+                ("a café au lait coat", "mac_roman"),
+                ("a man\u2019s coat", "mac_roman"),
+                ("grüne Mütze", "mac_roman"),
+                ("a café-brown, naïve look", "cp850"),
+                ("красное пальто", "cp1251"),
+                ("穿红色外套", "gbk"),
+            ]
+        ),
         ({"a.json": b"[1]"}, "entry 1 should be like"),
     ],
 )
