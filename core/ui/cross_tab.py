@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 import gradio as gr
+from gradio.data_classes import ImageData
+from PIL import Image
 
 from core.errors import PasserbyError
 from core.media.crops import Sensor
@@ -17,8 +20,14 @@ from core.ui.listing import Listing, searching
 from core.ui.model_choice import ModelChoice
 from core.ui.page import Page
 from core.ui.results import Results, Values
+from core.ui.visitor import PICTURES
 
-DIRECTIONS = [("Automatic", ""), ("Infrared → colour", "infrared"), ("Colour → infrared", "colour")]
+DIRECTIONS = [
+    ("Automatic", ""),
+    ("Infrared → colour", "infrared"),
+    ("Black-hot → colour", "black-hot"),
+    ("Colour → infrared", "colour"),
+]
 FRAMINGS = [("Automatic", ""), ("One person", "crop"), ("A whole frame", "scene")]
 EXAMPLE_SENSORS: tuple[Sensor, ...] = ("near-infrared",) * 4 + ("thermal",) * 2 + ("colour",) * 2
 
@@ -56,10 +65,10 @@ class CrossTab:
                     placeholder="Drop or paste an infrared or colour picture, or click to upload",
                     sources=["upload", "clipboard"],
                     height=270,
-                    format="jpeg",
                     buttons=[],
                     elem_id="query-picture",
                 )
+                self._image.postprocess = _inside_the_page  # type: ignore[assignment]
                 self._people = markup.block(elem_id="query-people")
                 examples = markup.block(example_cards(self._examples), elem_id="cross-examples")
                 self._direction = gr.Dropdown(DIRECTIONS, label="Direction", filterable=False)
@@ -76,10 +85,11 @@ class CrossTab:
         outputs = [self._asked, self._upload, self._image, self._people]
         for box in (self._image, pasted):
             # Gradio's own decoding turns 16-bit pictures white and drops EXIF rotation; take the file as it came.
-            read = self.results.on(partial(box.upload, preprocess=False), self._reader(box), {*inputs, box}, outputs)
+            uploaded = partial(box.upload, preprocess=False, concurrency_id=PICTURES)
+            read = self.results.on(uploaded, self._reader(box), {*inputs, box}, outputs)
             read.then(None, js=self.results.reveal)
         for trigger in [self._direction.change, self._framing.change]:  # `input` fires twice for one choice
-            self.results.on(trigger, self._read, inputs, outputs)
+            self.results.on(partial(trigger, concurrency_id=PICTURES), self._read, inputs, outputs)
         self.results.on(self._image.clear, self._cleared, inputs, outputs)
         self.results.on(examples.select, self._example, inputs, outputs).then(None, js=self.results.reveal)
         self.results.on(self._people.select, self._picked, inputs, outputs)
@@ -88,10 +98,21 @@ class CrossTab:
 
     def _reader(self, box: object) -> Callable[..., Values]:
         def uploaded(values: Values, progress: Progress = gr.Progress()) -> Values:
-            upload = {self._upload: values[box]["path"]}
+            try:
+                upload = self._replace_upload(values, values[self._page.visitor].take((values[box] or {}).get("path")))
+            except PasserbyError as error:
+                return self._refused(values, error)
             return self._read(values | upload, progress) | upload
 
         return uploaded
+
+    def _replace_upload(self, values: Values, taken: Path | None = None) -> Values:
+        values[self._page.visitor].drop(values[self._upload])
+        return {self._upload: taken}
+
+    def _refused(self, values: Values, error: PasserbyError) -> Values:
+        said = markup.notice(str(error), problem=True)
+        return self.results.blank(values, said) | {self._asked: None, self._people: ""}
 
     def _read(self, values: Values, progress: Progress = gr.Progress()) -> Values:
         if not values[self._upload]:
@@ -102,17 +123,16 @@ class CrossTab:
             people = find_people(values[self._upload], framing=framing, modality=modality)
             people.largest()
         except PasserbyError as error:
-            said = markup.notice(str(error), problem=True)
-            return self.results.blank(values, said) | {self._asked: None, self._people: ""}
+            return self._refused(values, error)
         return self._search(values | {self._asked: Asked(people)}, progress)
 
     def _cleared(self, values: Values) -> Values:
-        return self.results.blank(values) | {self._asked: None, self._upload: None, self._people: ""}
+        return self.results.blank(values) | {self._asked: None, self._people: ""} | self._replace_upload(values)
 
     def _example(self, values: Values, event: gr.EventData, progress: Progress = gr.Progress()) -> Values:
         crop = self._examples[event.pick]
         asked = Asked(People("crop", crop.modality, [crop]))
-        return self._search(values | {self._asked: asked}, progress) | {self._upload: None}
+        return self._search(values | {self._asked: asked}, progress) | self._replace_upload(values)
 
     def _picked(self, values: Values, event: gr.EventData, progress: Progress = gr.Progress()) -> Values:
         asked = values[self._asked]
@@ -135,6 +155,11 @@ class CrossTab:
         shown = markup.in_frame(crops, asked.chosen)
         query = {self._asked: asked, self._image: shown, self._people: _people_cards(asked)}
         return self.results.show(values, listing, progress) | query
+
+
+def _inside_the_page(image: Image.Image | None) -> ImageData | None:
+    """In place of Gradio's way, which is to save it and give its address."""
+    return image and ImageData(url=markup.picture_url(image, 960))  # type: ignore[return-value]
 
 
 def _people_cards(asked: Asked) -> str:

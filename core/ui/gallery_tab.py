@@ -1,6 +1,8 @@
 """The Gallery tab: add, browse and remove."""
 
+import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -8,6 +10,7 @@ import gradio as gr
 from core.errors import PasserbyError
 from core.gallery.adding import Cancelled, add
 from core.gallery.records import Source
+from core.limits import HOUR, Limits, gigabytes
 from core.progress import Progress, counted
 from core.search import matching_sources
 from core.times import calendar
@@ -17,10 +20,11 @@ from core.ui.listing import Listing
 from core.ui.markup import text
 from core.ui.page import Page
 from core.ui.results import Results, Values
+from core.ui.sweeping import AFTER_IDLING, AFTER_LEAVING
 from core.ui.visitor import OWN, Visitor
 
 FRAMINGS = [("Automatic", ""), ("One person each", "crop"), ("Whole frames", "scene")]
-MODALITIES = [("Automatic", ""), ("Colour", "colour"), ("Infrared", "infrared")]
+MODALITIES = [("Automatic", ""), ("Colour", "colour"), ("Infrared", "infrared"), ("Black-hot infrared", "black-hot")]
 ROWS = 200  # of the table of files; the filter reaches the rest
 ALL = -1  # what the button that removes every listed file sends in place of a source's id
 
@@ -39,6 +43,7 @@ class GalleryTab:
                     max_lines=1,
                     visible=page.site.private,
                 )
+                markup.block(_terms(page.site.limits), visible=not page.site.private)
                 with gr.Accordion("Options", open=False), gr.Row():
                     self._framing = gr.Dropdown(FRAMINGS, label="Pictures show", filterable=False, min_width=120)
                     self._modality = gr.Dropdown(MODALITIES, label="Camera", filterable=False, min_width=120)
@@ -88,6 +93,8 @@ class GalleryTab:
                 [self._report, page.which, self._path, uploads],
                 api_visibility="private",
                 show_progress_on=self._report,
+                concurrency_id="adding",
+                concurrency_limit=2,  # one visitor's long video must not hold up all others
             )
             .then(busy(False), **buttons)
         )
@@ -103,15 +110,23 @@ class GalleryTab:
         def watch(share: float, doing: str) -> None:
             if visitor.cancel.is_set():
                 raise Cancelled
+            visitor.busy_at = time.time()
             progress(share, doing)
 
         options: Values = {"framing": values[self._framing] or None, "modality": values[self._modality] or None}
+        taken: list[Path] = []
         try:
+            taken.extend(map(visitor.take, dict.fromkeys(uploads)))
             gallery = visitor.gallery(OWN)
             model = next(iter(page.site.models.values()))  # the others embed the new crops on first use
-            report = add(gallery, *paths, uploads=uploads, model=model, progress=watch, **options)
+            report = add(
+                gallery, *paths, uploads=taken, model=model, progress=watch, limits=page.site.limits, **options
+            )
         except PasserbyError as error:
             return {self._report: markup.notice(str(error), problem=True)}
+        finally:
+            for path in taken:
+                visitor.drop(path)
         said = markup.notice(*report.lines(visitor.name), problem=bool(report.skipped))
         return {self._report: said, page.which: OWN, self._path: ""}
 
@@ -137,6 +152,14 @@ class GalleryTab:
         going = {listed for listed in values[self._listed] if event.pick in (listed, ALL)}
         gallery.discard(source for source in gallery.sources() if source.id in going)
         return self._browse(values, progress)
+
+
+def _terms(limits: Limits) -> str:
+    return (
+        f'<p class="caption">No other visitor sees your files. They are deleted {AFTER_LEAVING // 60} minutes after '
+        f"you close this page, or after {AFTER_IDLING // 60} idle minutes. Up to {gigabytes(limits.upload)} at a time, "
+        f"and {limits.video // HOUR} hours a video.</p>"
+    )
 
 
 def _table(sources: list[Source], visitor: Visitor, removable: bool) -> str:

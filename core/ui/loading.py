@@ -5,7 +5,7 @@ from typing import Any
 
 import gradio as gr
 
-from core import hub
+from core import hub, zero_gpu
 from core.errors import PasserbyError
 from core.media import detection
 from core.ui import markup
@@ -18,6 +18,10 @@ class Loading:
         self._thread: threading.Thread | None = None
         self._ready = False
         self._problem = ""
+        if zero_gpu.ACTIVE:  # its rule: on the GPU before the launch, from the main thread, and without running
+            detection.network()
+            for model in site.models.values():
+                model.load()
 
     def start(self) -> None:
         if not self._ready and not (self._thread and self._thread.is_alive()):
@@ -28,9 +32,9 @@ class Loading:
     def _load(self) -> None:
         try:
             self._site.shared()
-            for model in self._site.models.values():
+            for model in () if zero_gpu.ACTIVE else self._site.models.values():
                 model.warm_up()
-            detection.network()
+                detection.network()  # right after the default model
             self._ready = True
         except PasserbyError as error:
             self._problem = str(error)

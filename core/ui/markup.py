@@ -42,17 +42,29 @@ def notice(*lines: str, problem: bool = False) -> str:
     return f'<div class="notice {role}" role="{role}">{"".join(f"<p>{text(line)}</p>" for line in lines)}</div>'
 
 
+def data_url(content: bytes, kind: str) -> str:
+    """Pictures, clips and exports travel inside the page, so no address serves them to anyone else."""
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def picture_url(image: Image.Image, longest: int) -> str:
+    return data_url(pack(image, longest, quality=85), "image/jpeg")
+
+
 def picture(image: Image.Image, longest: int, alt: str) -> str:
-    """The picture travels inside the page, so no address serves it to anyone else."""
-    encoded = base64.b64encode(pack(image, longest, quality=85)).decode()
-    return f'<img src="data:image/jpeg;base64,{encoded}" alt="{text(alt)}">'
+    return f'<img src="{picture_url(image, longest)}" alt="{text(alt)}">'
+
+
+def video(mp4: bytes) -> str:
+    source = data_url(mp4, "video/mp4")
+    return f'<video src="{source}" aria-label="This appearance" controls autoplay muted playsinline></video>'
 
 
 def drawn(title: str, figure: Figure | None, otherwise: str) -> str:
     """A figure with a link that saves it, or why there is none."""
     link, inner = "", notice(otherwise)
     if figure:
-        source = f"data:image/png;base64,{base64.b64encode(png(figure)).decode()}"
+        source = data_url(png(figure), "image/png")
         name = re.sub(r"\W+", "-", title.lower())
         link = f'<a href="{source}" download="passerby-{name}.png">Download PNG</a>'
         inner = f'<img src="{source}" alt="{text(figure.get_label())}">'

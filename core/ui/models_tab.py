@@ -25,6 +25,13 @@ def build(site: Site, tab: gr.Tab) -> None:
 
 
 def _section(model: Model) -> str:
+    try:
+        return _described(model)
+    except (LookupError, TypeError, ValueError, AttributeError):  # anyone may have written a card from the Hub
+        return markup.notice(f"The card of {model.name} is not as docs/formats.md describes.", problem=True)
+
+
+def _described(model: Model) -> str:
     card, base = model.card, model.card["base"] or {}
     queries = ["descriptions"] * bool(model.text_space) + ["infrared and colour pictures"] * bool(model.picture_space)
     facts = {

@@ -1,6 +1,8 @@
 """The panel under each tab: a grid of people, the chosen one in detail, and what can be done with them."""
 
+import uuid
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -21,8 +23,8 @@ CLIP_MARGIN = 0.5
 
 Values = dict[Any, Any]  # component -> value, as Gradio gives inputs and takes outputs
 
-DOWNLOAD = """file => {
-  if (file) Object.assign(document.createElement('a'), {href: file.url, download: 'passerby-hits.zip'}).click();
+DOWNLOAD = """href => {
+  if (href) Object.assign(document.createElement('a'), {href, download: 'passerby-hits.zip'}).click();
 }"""
 REVEAL = "() => document.querySelector('#%s')?.scrollIntoView({behavior: 'smooth', block: 'nearest'})"
 
@@ -45,8 +47,8 @@ class Results:
                     hidden: Values = {"visible": False, "size": "md", "min_width": 140}
                     self._find = gr.Button("Find this person", variant="primary", **hidden)
                     self.visualize = gr.Button("Visualize", **hidden)
-                self._clip = gr.Video(label="This appearance", visible=False, autoplay=True, interactive=False)
-        archive = gr.File(visible="hidden")
+                self._clip = markup.block(elem_classes="clip")
+        archive = gr.Textbox(visible="hidden")
 
         self.inputs: set[Any] = {page.visitor, page.which, self.listing}
         self.outputs = [self.listing, self.heading, self._grid, self._more, self._export]
@@ -108,7 +110,7 @@ class Results:
             values[self.listing].playing = None
         hidden = {part: gr.update(visible=False) for part in (self._more, self._export, self._find, self.visualize)}
         emptied = {self.listing: None, self.heading: heading or self._welcome, self._grid: "", self._detail: ""}
-        return hidden | emptied | {self._clip: gr.update(value=None, visible=False)}
+        return hidden | emptied | {self._clip: ""}
 
     def current(self, values: Values) -> Listing:
         if values[self.listing] is None:
@@ -118,11 +120,11 @@ class Results:
     def _extend(self, values: Values, progress: Progress = gr.Progress()) -> Values:
         return self.show(values, lambda: self.current(values), progress)
 
-    def _choose(self, values: Values, event: gr.EventData) -> tuple[str, Any]:
+    def _choose(self, values: Values, event: gr.EventData) -> tuple[str, str]:
         listing = self.current(values)
         listing.choose(event.pick)
         listing.playing = listing.entry
-        return listing.detail(values[self._page.visitor]), gr.update(value=None, visible=False)
+        return listing.detail(values[self._page.visitor]), ""
 
     def _find_chosen(self, values: Values, progress: Progress = gr.Progress()) -> Values:
         listing = self.current(values)
@@ -141,25 +143,32 @@ class Results:
             clip = _clip(entry, values[self._page.visitor])
         except UnreadableFile as error:
             gr.Warning(markup.text(f"Cannot play {entry.origin.file.name}: {error}."))
-            clip = None
+            clip = ""
         if listing.playing is not entry:  # the panel has moved on meanwhile
             return gr.skip()
-        return gr.update(value=clip, visible=bool(clip))
+        return clip
 
     def _pack(self, values: Values) -> str:
         listing, visitor = self.current(values), values[self._page.visitor]
         hits = [entry for entry in listing.side.entries if isinstance(entry, Hit)]
-        return str(export_hits(hits, visitor.scratch / "passerby-hits.zip", listing.query, visitor.name))
+        archive = export_hits(hits, visitor.scratch / f"{uuid.uuid4()}.zip", listing.query, visitor.name)
+        return markup.data_url(_taken(archive), "application/zip")
 
 
-def _clip(entry: Entry, visitor: Visitor) -> str | None:
+def _taken(file: Path) -> bytes:
+    content = file.read_bytes()
+    file.unlink()
+    return content
+
+
+def _clip(entry: Entry, visitor: Visitor) -> str:
     if entry.time is None or entry.start is None or entry.end is None:
-        return None
+        return ""
     if entry.origin.file.size() != entry.origin.size:
         raise UnreadableFile("it has moved or changed. Add it from where it is now")
     start = max(entry.start, min(entry.time - CLIP_SECONDS / 2, entry.end - CLIP_SECONDS))
     end = min(entry.end, start + CLIP_SECONDS)
-    out = visitor.scratch / "clip.mp4"
+    out = visitor.scratch / f"{uuid.uuid4()}.mp4"
     with entry.origin.file.open() as stream, open_video(stream) as video:
         write_clip(video, max(start - CLIP_MARGIN, 0), end + CLIP_MARGIN, out)
-    return str(out)
+    return markup.video(_taken(out))

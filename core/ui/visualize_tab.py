@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -18,6 +19,7 @@ from core.ui import markup
 from core.ui.examples import example_cards, example_crops
 from core.ui.page import Page
 from core.ui.results import Results, Values
+from core.ui.visitor import PICTURES
 from core.ui.visualize_text import DescriptionPanels
 
 EXAMPLE_SENSORS: tuple[Sensor, ...] = ("colour",) * 4 + ("near-infrared",) * 2 + ("thermal",) * 2
@@ -57,15 +59,18 @@ class VisualizeTab:
         self._outputs = [self._subject, *self._described.controls, *self._drawn]
 
         def uploaded(values: Values) -> Values:
+            visitor, taken = values[page.visitor], None
             try:
-                people = find_people(values[upload])
+                people = find_people(taken := visitor.take(values[upload]))
                 title = "the largest person in " * (people.framing == "scene") + str(people)
                 return {self._subject: Subject(people.largest(), title)} | self._described.start()
             except PasserbyError as error:
                 return self._blank(markup.notice(str(error), problem=True))
+            finally:
+                visitor.drop(taken)
 
         self._on(examples.select, self._example)
-        self._on(upload.upload, uploaded, {upload})
+        self._on(partial(upload.upload, concurrency_id=PICTURES), uploaded, {upload})
         self._on(self._model.change, lambda values: {self._subject: values[self._subject]})
         quiet: Values = {"api_visibility": "private", "show_progress": "hidden", "trigger_mode": "always_last"}
         self._opacity.change(self._draw_attention, self._inputs, self._attention, **quiet)

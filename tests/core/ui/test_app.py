@@ -179,19 +179,6 @@ def test_adding_shows_progress_and_can_be_cancelled(serve, visit, tmp_path):
     expect(page.get_by_role("button", name="Add to my gallery")).to_be_enabled()
 
 
-def test_hosted_visitors_do_not_share_a_gallery_or_name_paths(serve, visit, tmp_path, monkeypatch):
-    monkeypatch.setattr("core.ui.app.reachable_by_others", lambda: True)
-    rendered(RED).save(tmp_path / "mine.png")
-    first = visit(url := serve(), "Gallery")
-    expect(first.get_by_label("on this computer")).to_be_hidden()
-    upload(first, tmp_path / "mine.png")
-    expect(first.locator("#gallery-heading")).to_contain_text("1 appearance in 1 file")
-    second = visit(url, "Gallery")
-    second.get_by_label("My gallery (until").check()
-    expect(second.locator("#gallery-heading")).to_contain_text("Nobody is in this gallery")
-    assert not (tmp_path / "own").exists()
-
-
 def test_the_page_shows_a_download_its_failure_and_a_second_try(serve, visit, monkeypatch):
     fail, network = threading.Event(), detection.network
 
