@@ -95,4 +95,4 @@ def parallel(module: nn.Module) -> nn.Module:
         for layer in module.modules():
             if isinstance(layer, _BatchNorm):
                 layer.__class__ = _CpuSyncBatchNorm
-    return nn.parallel.DistributedDataParallel(module)
+    return nn.parallel.DistributedDataParallel(module, broadcast_buffers=False)  # each process computes the same ones

@@ -38,12 +38,14 @@ def similarity_distribution_matching(ones: Tensor, others: Tensor, same: Tensor)
 
 
 def _both_ways(loss: Callable[[Tensor, Tensor], Tensor], logits: Tensor, same: Tensor) -> Tensor:
-    """A vector with no match on the other side is only there to be told apart from the matches."""
-    total = logits[:0].sum()  # 0, with a gradient
-    for scores, matches in ((logits, same), (logits.T, same.T)) if same.any() else ():
-        asked = matches.any(1)
-        total = total + loss(scores[asked], matches[asked] / matches[asked].sum(1, keepdim=True))
-    return total
+    return one_way(loss, logits, same) + one_way(loss, logits.T, same.T)
+
+
+def one_way(loss: Callable[[Tensor, Tensor], Tensor], logits: Tensor, same: Tensor) -> Tensor:
+    """Each row's target is shared among its matches. A row without any is left out."""
+    if not (asked := same.any(1)).any():
+        return logits[:0].sum()  # 0, with a gradient
+    return loss(logits[asked], same[asked] / same[asked].sum(1, keepdim=True))
 
 
 def _divergence(logits: Tensor, target: Tensor) -> Tensor:
@@ -59,8 +61,8 @@ def cmpm(pictures: Tensor, texts: Tensor, same: Tensor) -> Tensor:
     Its Eq. 11 prints neither side as a unit vector; CMPM as published follows Eq. 1.
     """
 
-    def one_way(raw: Tensor, other: Tensor, matches: Tensor) -> Tensor:
+    def matching(raw: Tensor, other: Tensor, matches: Tensor) -> Tensor:
         logits = torch.einsum("anc,bnc->nab", raw, functional.normalize(other, dim=2))  # Eq. 1 is their softmax
         return _divergence(logits, matches / matches.sum(1, keepdim=True))  # Eq. 2
 
-    return one_way(pictures, texts, same) + one_way(texts, pictures, same.T)  # Eq. 3
+    return matching(pictures, texts, same) + matching(texts, pictures, same.T)  # Eq. 3

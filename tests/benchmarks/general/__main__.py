@@ -26,7 +26,7 @@ class Stock(Model):
         super().__init__(Checkpoint(name, {}, {}, ""))
         self.siglip = Siglip(BASE, window, {})
 
-    def warm_up(self):
+    def load(self):
         pass
 
     def encode_image(self, crops):

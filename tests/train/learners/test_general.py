@@ -39,7 +39,7 @@ def fitting(data, out, *changes, recipe="general-quick"):
 def trained(data, scratch, recipe, *changes, steps=2):
     learner = GeneralLearner(load_recipe(recipe, [*TINY, *changes]), recognise(data).training_for_all_tasks(), scratch)
     stepper = Stepper(learner, 1000)
-    return learner, [stepper.step(0, learner.batches[0, range(2)]) for _ in range(steps)]
+    return learner, [stepper.step(0, learner.batches[0, range(learner.batches.rows)]) for _ in range(steps)]
 
 
 def test_one_run_tunes_for_text_and_infrared_and_its_checkpoint_searches(people, out, gallery):
@@ -49,9 +49,9 @@ def test_one_run_tunes_for_text_and_infrared_and_its_checkpoint_searches(people,
         "infrared to visible",
         "description to visible",
     ]
-    assert model.card["curves"][0].keys() >= {"identity", "pair", "contrastive", "rank1"}
+    assert model.card["curves"][0].keys() >= {"memory", "pair", "anchor", "contrastive", "rank1"}
     assert (out / "model.safetensors").stat().st_size < 20e6
-    assert (out / "state.pt").stat().st_size < 60e6
+    assert (out / "state.pt").stat().st_size < 70e6
     add(gallery, people / "test/colour", model=model)
     assert len(search(gallery, "a red coat", model=model)) == 6
 
@@ -59,7 +59,7 @@ def test_one_run_tunes_for_text_and_infrared_and_its_checkpoint_searches(people,
 @pytest.mark.parametrize(
     ("layout", "recipe", "changes"),
     [
-        (layouts.regdb, "general-quick", ["start=stock", "precision=float32"]),
+        (layouts.regdb, "general-quick", ["pairs=6", "precision=float32"]),
         (layouts.pedes, "general-full", ["text_blocks=1", "picture_blocks=2", "precision=float32"]),
     ],
 )
@@ -78,7 +78,7 @@ def test_the_loss_falls_and_the_checkpoint_is_the_network_that_was_trained(tmp_p
 
 
 def test_blending_keeps_a_share_of_the_change_on_top_of_the_start(tmp_path):
-    learner, _ = trained(layouts.regdb(tmp_path / "data"), tmp_path, "general-quick", "rank=2")
+    learner, _ = trained(layouts.regdb(tmp_path / "data"), tmp_path, "general", "rank=2")
     tuning, layer = learner._tunings["picture"], "blocks.11.mlp.fc1"
     earlier = {f"{layer}.up": np.ones((3072, 1)), f"{layer}.down": np.ones((1, 768)), "norm.bias": np.ones(768)}
     whole, half = tuning.delta(1, {}), tuning.delta(0.5, earlier)

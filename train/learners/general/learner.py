@@ -21,7 +21,7 @@ from train.learners.general.projection import class_means, discriminants
 from train.learners.general.recipe import BLOCKS, GeneralRecipe
 from train.learners.general.storing import calibrated, new_card, read_start
 from train.learners.general.tuning import Tuning
-from train.losses import cross_modality_contrastive, similarity_distribution_matching
+from train.losses import cross_modality_contrastive, one_way, similarity_distribution_matching
 
 TEXT_SCALE, PICTURE_SCALE = 50, 16  # of cosines, in a loss
 MEANS_MOMENTUM = 0.1
@@ -39,6 +39,7 @@ class GeneralLearner(Learner):
     anchors: Tensor  # its features at the start
     text_labels: Tensor
     texts: Tensor  # while the text tower is not tuned
+    memory: Tensor  # each picture's centred features when it was last seen (Wang et al., 2020)
     means: Tensor  # (2, 768): of each modality's features, over the last few batches
 
     def __init__(self, recipe: GeneralRecipe, data: Training, scratch: Path) -> None:
@@ -81,7 +82,8 @@ class GeneralLearner(Learner):
         recipe, start, labels = self.recipe, self._start.tensors, self.labels.numpy()
         sides = [self.anchors[self.infrared == side] for side in (False, True)]
         self.register_buffer("means", torch.stack([side.sum(0) / max(len(side), 1) for side in sides]))
-        centred = (self.anchors - self.means[self.infrared.long()]).numpy()
+        self.register_buffer("memory", self.anchors - self.means[self.infrared.long()])
+        centred = self.memory.numpy()
         inherited = "projection" in start and start["projection"].shape[1] == recipe.width
         self._heads_before = {
             "adapter": start.get("adapter", np.zeros((WIDTH, WIDTH))).astype(np.float32),
@@ -91,8 +93,9 @@ class GeneralLearner(Learner):
             nn.Parameter(torch.tensor(head, dtype=torch.float32)) for head in self._heads_before.values()
         )
         self.adapter.requires_grad_(bool(self._data.descriptions))
-        with torch.no_grad():  # each person's class starts at their pictures' mean, so that one epoch is enough
-            self.classifier = nn.Parameter(normalize(torch.from_numpy(class_means(centred, labels)) @ self.projection))
+        if recipe.identity:  # each person's class starts at their pictures' mean
+            centres = torch.from_numpy(class_means(centred, labels)) @ self.projection.detach()
+            self.classifier = nn.Parameter(normalize(centres))
         if recipe.text_identity and self._data.descriptions:
             self.text_classifier = nn.Parameter(torch.zeros(self.batches.people, WIDTH))
 
@@ -109,15 +112,26 @@ class GeneralLearner(Learner):
         labels, infrared = self.labels[numbers], self.infrared[numbers]
         for side in infrared.unique().tolist():
             self.means[int(side)].lerp_(features[infrared == side].detach().mean(0), MEANS_MOMENTUM)
-        projected = normalize((features - self.means[infrared.long()]) @ self.projection)
+        centred = features - self.means[infrared.long()]
+        projected = normalize(centred @ self.projection)
         scaled, same = PICTURE_SCALE * projected, labels[::2, None] == labels[1::2]
-        losses = {
-            "identity": recipe.identity * cross_entropy(scaled @ normalize(self.classifier).T, labels),
-            "pair": recipe.pair * cross_modality_contrastive(scaled[::2], projected[1::2], same),
-        }
+        losses = {"pair": recipe.pair * cross_modality_contrastive(scaled[::2], projected[1::2], same)}
+        if recipe.memory:
+            losses["memory"] = recipe.memory * self._memory_loss(scaled, numbers)
+            self.memory = self.memory.index_copy(0, numbers, centred.detach())
+        if recipe.identity:
+            losses["identity"] = recipe.identity * cross_entropy(scaled @ normalize(self.classifier).T, labels)
         if recipe.anchor:
             losses["anchor"] = recipe.anchor * (1 - (features * self.anchors[numbers]).sum(1)).mean()
         return losses | (self._text_losses(outputs, labels, infrared) if self._data.descriptions else {})
+
+    def _memory_loss(self, scaled: Tensor, numbers: Tensor) -> Tensor:
+        """Each picture searches all of the other modality, or, if its person has none there, the rest of its own."""
+        same, across = self.labels[numbers, None] == self.labels, self.infrared[numbers, None] != self.infrared
+        searched = across == (same & across).any(1, keepdim=True)
+        searched[range(len(numbers)), numbers] = False
+        logits = (scaled @ normalize(self.memory @ self.projection).T).masked_fill(~searched, -1e4)
+        return one_way(cross_entropy, logits, same & searched)
 
     def _text_losses(self, outputs: Tensors, labels: Tensor, infrared: Tensor) -> dict[str, Tensor]:
         recipe, features, texts, text_labels = self.recipe, outputs["features"], self.texts, self.text_labels
@@ -138,10 +152,11 @@ class GeneralLearner(Learner):
         return losses
 
     def optimizer(self) -> torch.optim.Optimizer:
-        recipe, groups = self.recipe, {}  # type: ignore[var-annotated]
+        recipe, groups = self.recipe, dict[float, list[Tensor]]()
+        own = dict.fromkeys(("projection", "classifier", "text_classifier"), recipe.head_rate)
+        own["adapter"] = 3 * recipe.rate
         for name, weight in self._trained().items():
-            head = name in ("projection", "classifier", "text_classifier")
-            rate = recipe.low_rank_rate if ".lora_" in name else recipe.head_rate if head else recipe.rate
+            rate = own.get(name, recipe.low_rank_rate if ".lora_" in name else recipe.rate)
             groups.setdefault(rate, []).append(weight)
         settings = [{"params": weights, "lr": rate} for rate, weights in groups.items()]
         return torch.optim.AdamW(settings, betas=(0.9, 0.98), weight_decay=recipe.weight_decay, fused=True)
@@ -151,8 +166,8 @@ class GeneralLearner(Learner):
 
     def state_dict(self, *_: Any, **__: Any) -> dict[str, Tensor]:  # type: ignore[override]
         """Without the 1.5 GB that do not change. In their place stands the fingerprint of where they came from."""
-        start = torch.tensor(list(self._start.fingerprint.encode()))
-        return {name: weight.detach() for name, weight in self._trained().items()} | {"means": self.means, "": start}
+        kept = {"means": self.means, "memory": self.memory, "": torch.tensor(list(self._start.fingerprint.encode()))}
+        return {name: weight.detach() for name, weight in self._trained().items()} | kept
 
     def load_state_dict(self, state: Any, *_: Any, **__: Any) -> Any:  # type: ignore[override]
         if not state[""].equal(self.state_dict()[""]):

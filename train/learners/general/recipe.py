@@ -28,7 +28,7 @@ class GeneralRecipe(Recipe, frozen=True):
     schedule: Literal["steps", "cosine"] = "cosine"
     warm_up: NonNegativeInt = 0
     pairs: int = Field(24, ge=2)  # of pictures, in a batch
-    rate: PositiveFloat = 3e-5  # of what is tuned whole
+    rate: PositiveFloat = 3e-5  # of what is tuned whole; the text adapter has three times this
     low_rank_rate: PositiveFloat = 4e-4
     head_rate: PositiveFloat = 5e-4  # of the projection and the classifiers
     weight_decay: NonNegativeFloat = 0
@@ -42,9 +42,10 @@ class GeneralRecipe(Recipe, frozen=True):
     sdm: NonNegativeFloat = 0  # similarity-distribution matching, between the same
     infrared_text: NonNegativeFloat = 0.5  # of those two, for infrared pictures, which bear out no colour
     text_identity: NonNegativeFloat = 0  # one classifier for both towers
-    identity: NonNegativeFloat = 1  # a classifier on the projection
-    pair: NonNegativeFloat = 0.5  # each picture picks out its pair
-    anchor: NonNegativeFloat = 0  # 1 - the cosine to the picture's features at the start
+    identity: NonNegativeFloat = 0  # a classifier on the projection
+    memory: NonNegativeFloat = 1.5  # each picture picks out its person from all training pictures
+    pair: NonNegativeFloat = 1  # each picture picks out its pair
+    anchor: NonNegativeFloat = 1.5  # 1 - the cosine to the picture's features at the start
 
     @field_serializer("start")
     def _without_folders(self, start: str) -> str:

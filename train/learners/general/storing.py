@@ -21,7 +21,7 @@ PREPROCESSING: dict[str, Any] = {
     "picture": "letterboxed on grey, bicubic, and squeezed where wider than the window",
     "text": "lower-cased, in pieces of at most 64 tokens",
     "bank_neighbours": 16,
-    "bank_weight": 0.75,
+    "bank_weight": 0.4,
     "infrared_penalty": 0.01,
     "projection_share": 0.75,
 }
