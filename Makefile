@@ -7,7 +7,7 @@ run: .venv/ready
 	$(BIN)/python app.py
 
 test: .venv/ready-dev system-packages
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
 
 lint: .venv/ready-dev
 	$(BIN)/ruff check

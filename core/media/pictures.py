@@ -111,8 +111,10 @@ def stretched(values: np.ndarray, blank_ok: bool = False) -> Image.Image:
     sample = values[::step, ::step].astype(np.float32)
     if not (finite := np.isfinite(sample)).any():
         raise UnreadableFile("the picture holds no finite values")
-    sample = median_filter(np.where(finite, sample, np.median(sample[finite])), 3, mode="mirror")
-    low, high = map(float, np.percentile(sample, [0.1, 99.9]))
+    smooth = median_filter(np.where(finite, sample, np.median(sample[finite])), 3, mode="mirror")
+    slack = np.ptp(smooth) / 4
+    sound = sample[(sample >= smooth.min() - slack) & (sample <= smooth.max() + slack)]
+    low, high = map(float, np.percentile(sound, [0.1, 99.9]))
     if low == high and not blank_ok:
         raise UnreadableFile("the picture is blank: nearly all its pixels have one value")
     levels = np.empty(values.shape, np.uint8)

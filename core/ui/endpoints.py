@@ -12,14 +12,15 @@ from core.ui.markup import data_url
 from core.ui.visitor import PICTURES, Site, Visitor
 
 MOST_HITS = 100
+OPTIONS = ("model", "top", "within", "source", "after", "before")
 
 
 def build(site: Site, which: str) -> None:
     """They search the gallery that the page opens on."""
 
-    def answer(kind: Literal["text", "picture"], ask: Callable[[Visitor], tuple[str, Query]], **options: Any) -> dict:
+    def answer(kind: Literal["text", "picture"], ask: Callable[[Visitor], tuple[str, Query]], *given: Any) -> dict:
         visitor, names = Visitor(site), site.answering(kind)
-        options = {name: value for name, value in options.items() if value not in ("", None)}
+        options = {name: value for name, value in zip(OPTIONS, given, strict=True) if value not in ("", None)}
         try:
             asked, query = ask(visitor)
             check_choice("model", model := options.pop("model", names[0]), names)
@@ -47,15 +48,7 @@ def build(site: Site, which: str) -> None:
         before: str = "",
     ) -> dict:
         """Rank the gallery's people against a description."""
-        options: Any = {
-            "model": model,
-            "top": top,
-            "within": within,
-            "source": source,
-            "after": after,
-            "before": before,
-        }
-        return answer("text", lambda _: (description, description), **options)
+        return answer("text", lambda _: (description, description), model, top, within, source, after, before)
 
     def search_picture(
         picture: gr.FileData,
@@ -71,22 +64,11 @@ def build(site: Site, which: str) -> None:
         """Rank the gallery's people against the largest person in an infrared or colour picture."""
 
         def ask(visitor: Visitor) -> tuple[str, Query]:
-            path, choices = (
-                visitor.take(picture.get("path", "") if isinstance(picture, dict) else ""),
-                (framing, modality),
-            )
-            named: Any = {name: value or None for name, value in zip(("framing", "modality"), choices, strict=True)}
+            path = visitor.take(picture.get("path", "") if isinstance(picture, dict) else "")
+            named: Any = {"framing": framing or None, "modality": modality or None}
             return path.name, find_people(path, **named)
 
-        options: Any = {
-            "model": model,
-            "top": top,
-            "within": within,
-            "source": source,
-            "after": after,
-            "before": before,
-        }
-        return answer("picture", ask, **options)
+        return answer("picture", ask, model, top, within, source, after, before)
 
     gr.api(search_text, api_name="search_text")
     gr.api(search_picture, api_name="search_picture", concurrency_id=PICTURES)

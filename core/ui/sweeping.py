@@ -1,6 +1,7 @@
 """Deleting what visitors leave behind. Gradio itself keeps a session until ten thousand newer ones have come."""
 
 import shutil
+import tempfile
 import threading
 import time
 from contextlib import suppress
@@ -9,7 +10,7 @@ from pathlib import Path
 import gradio as gr
 from gradio.utils import get_upload_folder
 
-from core.ui.visitor import Site, Visitor
+from core.ui.visitor import SCRATCH, Site, Visitor
 
 EVERY = 10  # seconds
 AFTER_LEAVING = 120  # a phone drops the connection while its owner picks a file
@@ -25,7 +26,7 @@ class Sweeper:
         def run() -> None:
             while self._blocks.is_running:
                 self._sweep_sessions()
-                self._sweep_uploads()
+                self._sweep_folders()
                 time.sleep(EVERY)
 
         threading.Thread(target=run, daemon=True).start()
@@ -50,12 +51,13 @@ class Sweeper:
                 with holder.lock:
                     for kept in (holder.session_data, holder.time_last_used, self._left):
                         kept.pop(name, None)
-                for visitor in visitors:
-                    visitor.leave()
+            for visitor in visitors:
+                (visitor.leave if over else visitor.show_life)()
 
-    def _sweep_uploads(self) -> None:
-        """Those that no handler took, because they were cut off or never added."""
-        for folder in Path(get_upload_folder()).glob("?" * 32):
+    def _sweep_folders(self) -> None:
+        """Uploads that were cut off or never added, and what a killed server left of its visitors."""
+        uploads = Path(get_upload_folder()).glob("[0-9a-f]" * 32)
+        for folder in (*uploads, *Path(tempfile.gettempdir()).glob(f"{SCRATCH}*")):
             with suppress(OSError):
                 if time.time() - max(path.stat().st_mtime for path in (folder, *folder.iterdir())) >= AFTER_IDLING:
                     shutil.rmtree(folder)

@@ -1,6 +1,7 @@
 """What all visitors share, and what each has to themselves. Handlers reach galleries only through a `Visitor`."""
 
 import os
+import re
 import shutil
 import threading
 from contextlib import ExitStack, suppress
@@ -22,6 +23,7 @@ from core.models.base import Model
 from core.paths import ASSETS
 
 SHARED, OWN = "shared", "own"
+SCRATCH = "passerby-visitor-"
 PICTURES = "pictures"  # the queue of the handlers that decode an upload, one at a time, since it may take a gigabyte
 
 
@@ -65,12 +67,18 @@ class Visitor:
     @cached_property
     def scratch(self) -> Path:
         """A folder that goes when the visitor does."""
-        return Path(self._opened.enter_context(TemporaryDirectory(prefix="passerby-", ignore_cleanup_errors=True)))
+        return Path(self._opened.enter_context(TemporaryDirectory(prefix=SCRATCH, ignore_cleanup_errors=True)))
+
+    def show_life(self) -> None:
+        """A scratch folder that nobody touches is from a server that was killed."""
+        if "scratch" in vars(self):
+            with suppress(OSError):
+                os.utime(self.scratch)
 
     def take(self, upload: str) -> Path:
         """Move an upload from where Gradio put it, so that it is this visitor's alone. Refuses any other path."""
         folder, path = Path(get_upload_folder()).resolve(), Path(os.path.realpath(str(upload).replace("\0", "")))
-        if not (path.is_relative_to(folder) and path.is_file()):
+        if not (path.is_relative_to(folder) and re.fullmatch("[0-9a-f]{64}", path.parent.name) and path.is_file()):
             raise PasserbyError("The upload is no longer there. Choose the file again.")
         taken = Path(shutil.move(path, mkdtemp(dir=self.scratch)))
         for emptied in path.parents[: len(path.relative_to(folder).parents) - 1]:

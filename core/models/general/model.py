@@ -56,7 +56,12 @@ class General(Model):
 
     @on_gpu
     def encode_text(self, texts: Sequence[str]) -> np.ndarray:
-        return np.pad(adapted(self.siglip.embed_texts(texts), self._adapter), ((0, 0), (0, 1)), constant_values=1)
+        vectors = adapted(self.siglip.embed_texts(texts, self._telling), self._adapter)
+        return np.pad(vectors, ((0, 0), (0, 1)), constant_values=1)
+
+    def _telling(self, pieces: np.ndarray) -> np.ndarray:
+        """How much each piece of a long description says of looks: its reach along what tells people apart."""
+        return np.linalg.norm(_product(adapted(pieces, self._adapter), self._projection), axis=1) ** 6
 
 
 def adapted(texts: np.ndarray, adapter: np.ndarray) -> np.ndarray:

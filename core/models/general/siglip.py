@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 WHOLE_SQUARE = {"size": [224, 224], "columns": 14, "registers": [], "margin_blocks": 0}  # stock's 196 tokens
 TOKENS = 64  # of a text; the last one ends it
+SENTENCE = 24  # tokens, below which sentences stay together
 PAD, END = 0, 1
 GELU = "gelu"  # within 0.0005 of the tanh form that SigLIP was trained with, which is several times as slow on a CPU
 BREAKS = (r"(?<=[.!?\u3002])", r"(?<=[,;\uff0c\u3001])", r"(?= )", r"")  # sentences, clauses, words, characters
@@ -94,8 +95,8 @@ class Siglip:
             vectors = unit((pooled + head.mlp(head.layernorm(pooled))).cpu().numpy())
         return vectors[0], vectors[1:].reshape(*patches.shape, -1)
 
-    def embed_texts(self, texts: Sequence[str]) -> np.ndarray:
-        """(N, 768) unit vectors. A text too long for the tower is the mean of its pieces, weighted by their lengths."""
+    def embed_texts(self, texts: Sequence[str], weigh: Callable[[np.ndarray], np.ndarray] | None = None) -> np.ndarray:
+        """(N, 768) unit vectors. A text too long for the tower is the mean of its pieces', which `weigh` may weight."""
         import torch
 
         from core.device import device
@@ -105,8 +106,9 @@ class Siglip:
         distinct, places = np.unique(rows, axis=0, return_inverse=True)  # texts a word apart share most pieces
         with torch.inference_mode():
             pooled = tower(torch.from_numpy(distinct).to(device())).pooler_output.float().cpu().numpy()
-        vectors = iter(unit(pooled)[places.ravel()])
-        return unit(np.array([sum(len(ids) * next(vectors) for ids in parts) for parts in split]))
+        vectors = unit(pooled)
+        weighted = iter((vectors * weigh(vectors)[:, None] if weigh else vectors)[places.ravel()])
+        return unit(np.array([sum(next(weighted) for _ in parts) for parts in split]))
 
     def tokenize(self, text: str) -> list[list[int]]:
         """In pieces that fit the tower."""
@@ -140,12 +142,17 @@ def padded(ids: Sequence[int]) -> list[int]:
     return [*ids, END] + [PAD] * (TOKENS - 1 - len(ids))
 
 
-def pieces(text: str, tokenize: Callable[[str], list[int]], breaks: Sequence[str] = BREAKS) -> list[list[int]]:
-    """The tokens of a text in pieces that fit the tower, cut at the strongest break nearest the middle."""
-    if len(ids := tokenize(text)) < TOKENS:
-        return [ids]
-    cuts = [match.start() for match in re.finditer(breaks[0], text) if 0 < match.start() < len(text)]
-    if not cuts:
-        return pieces(text, tokenize, breaks[1:])
-    cut = min(cuts, key=lambda at: abs(2 * at - len(text)))
-    return pieces(text[:cut], tokenize, breaks) + pieces(text[cut:], tokenize, breaks)
+def pieces(text: str, tokenize: Callable[[str], list[int]]) -> list[list[int]]:
+    """The tokens of a text: whole if they fit the tower, and else about a sentence at a time."""
+
+    def cut(text: str, breaks: Sequence[str]) -> list[list[int]]:
+        """At the strongest break nearest the middle."""
+        if len(ids := tokenize(text)) < (SENTENCE if breaks is BREAKS else TOKENS):
+            return [ids]
+        cuts = [match.start() for match in re.finditer(breaks[0], text) if 0 < match.start() < len(text)]
+        if not cuts:
+            return cut(text, breaks[1:])
+        at = min(cuts, key=lambda at: abs(2 * at - len(text)))
+        return cut(text[:at], breaks) + cut(text[at:], breaks)
+
+    return [ids] if len(ids := tokenize(text)) < TOKENS else cut(text, BREAKS)

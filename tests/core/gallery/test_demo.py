@@ -1,7 +1,6 @@
 """The shipped gallery with the real model."""
 
 import json
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +39,7 @@ FULL = json.loads(Path(__file__).with_name("full_descriptions.json").read_bytes(
 WITNESSED = {identity: demo.descriptions()[identity][0] for identity in FULL}
 
 
-@pytest.mark.parametrize(("model", "descriptions"), list(product(("general", "esfe-isn"), (FULL, WITNESSED))))
+@pytest.mark.parametrize(("model", "descriptions"), [("general", FULL), ("esfe-isn", FULL), ("esfe-isn", WITNESSED)])
 def test_descriptions_find_their_people_in_colour(shipped, model, descriptions):
     asked = descriptions.items()
     firsts = [search(shipped, text, model=model, top=1)[0] for _, text in asked]

@@ -3,6 +3,7 @@
 import base64
 import http.server
 import io
+import os
 import socket
 import tempfile
 import threading
@@ -84,6 +85,15 @@ def test_two_visitors_share_nothing_and_each_ones_files_go_with_them(hosted, vis
     describe(second, "green")
     expect(second.locator("#text-heading")).to_contain_text("The gallery is empty")
     assert len(Gallery(tmp_path / "host")) == 4 and not (tmp_path / "own").exists()
+
+
+def test_what_a_killed_server_left_goes_in_time(hosted, tmp_path):
+    old = [block(tmp_path / folder / "a.png", "red") for folder in ("temporary/passerby-visitor-a", f"gradio/{0:032}")]
+    fresh = block(tmp_path / "temporary/passerby-visitor-b/a.png", "red")
+    for path in (*old, *(file.parent for file in old)):
+        os.utime(path, (0, 0))
+    hosted()
+    until(lambda: visitors_files(tmp_path) == [fresh])
 
 
 def test_a_files_name_stays_text(serve, visit, toy, tmp_path):
