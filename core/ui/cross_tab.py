@@ -1,18 +1,19 @@
 """The Cross-modality search tab: an infrared picture finds colour crops, and a colour picture infrared ones."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 import gradio as gr
-from gradio.data_classes import ImageData
 from PIL import Image
 
 from core.errors import PasserbyError
 from core.media.crops import Sensor
 from core.media.people import People, find_people
 from core.progress import Progress
+from core.saving import replacing
 from core.ui import markup
 from core.ui.examples import example_cards, example_crops
 from core.ui.filters import Filters
@@ -21,6 +22,8 @@ from core.ui.model_choice import ModelChoice
 from core.ui.page import Page
 from core.ui.results import Results, Values
 from core.ui.visitor import PICTURES
+
+warnings.filterwarnings("ignore", "Watermarking for SVG")  # Gradio says so even where there is no watermark
 
 DIRECTIONS = [
     ("Automatic", ""),
@@ -31,16 +34,29 @@ DIRECTIONS = [
 FRAMINGS = [("Automatic", ""), ("One person", "crop"), ("A whole frame", "scene")]
 EXAMPLE_SENSORS: tuple[Sensor, ...] = ("near-infrared",) * 4 + ("thermal",) * 2 + ("colour",) * 2
 
-# Gradio's picture box pastes only through its button. This hands a picture pasted by keyboard to a hidden file box.
+# Gradio's picture box pastes only through its button, and refuses a file whose ending the browser does not know, as
+# Windows does not HEIC's. This hands both to a hidden file box.
 PASTE = """
-document.addEventListener('paste', event => {
-  const file = [...event.clipboardData.files].find(file => file.type.startsWith('image/'));
-  if (!file || !element.offsetParent) return;
+const hand = file => {
   const input = document.querySelector('#pasted input[type=file]'), files = new DataTransfer();
   files.items.add(file);
   input.files = files.files;
   input.dispatchEvent(new Event('change', {bubbles: true}));
+};
+const known = file => file.type.startsWith('image/');
+document.addEventListener('paste', event => {
+  const file = [...event.clipboardData.files].find(known);
+  if (file && element.offsetParent) hand(file);
 });
+for (const kind of ['click', 'change', 'drop']) document.addEventListener(kind, event => {
+  if (!event.target.closest?.('#query-picture')) return;
+  if (kind == 'click') return event.target.removeAttribute('accept');
+  const file = (event.dataTransfer ?? event.target).files?.[0];
+  if (!file || known(file)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  hand(file);
+}, true);
 """
 
 
@@ -68,7 +84,6 @@ class CrossTab:
                     buttons=[],
                     elem_id="query-picture",
                 )
-                self._image.postprocess = _inside_the_page  # type: ignore[assignment]
                 self._people = markup.block(elem_id="query-people")
                 examples = markup.block(example_cards(self._examples), elem_id="cross-examples")
                 self._direction = gr.Dropdown(DIRECTIONS, label="Direction", filterable=False)
@@ -152,14 +167,19 @@ class CrossTab:
             filters, models = self._filters.read(values), self._models.read(values)
             return searching(gallery, crop, title + lacking, filters, models, crop.identity, within=within)
 
-        shown = markup.in_frame(crops, asked.chosen)
+        shown = _inside_the_page(markup.in_frame(crops, asked.chosen), values[page.visitor].scratch)
         query = {self._asked: asked, self._image: shown, self._people: _people_cards(asked)}
         return self.results.show(values, listing, progress) | query
 
 
-def _inside_the_page(image: Image.Image | None) -> ImageData | None:
-    """In place of Gradio's way, which is to save it and give its address."""
-    return image and ImageData(url=markup.picture_url(image, 960))  # type: ignore[return-value]
+def _inside_the_page(image: Image.Image, scratch: Path) -> str:
+    """As an SVG file: Gradio sends that within the page, and gives any other picture an address."""
+    size = f'width="{image.width}" height="{image.height}"'
+    inner = f'<image {size} href="{markup.picture_url(image, 960)}"/>'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {image.width} {image.height}">{inner}</svg>'
+    with replacing(path := scratch / "query.svg", durable=False) as file:
+        file.write(svg.encode())
+    return str(path)
 
 
 def _people_cards(asked: Asked) -> str:

@@ -92,6 +92,13 @@ def test_cross_modality_search(serve, visit, tmp_path):
     expect(heading).to_contain_text("person 2 of")
     expect(page.locator("#cross-grid .mark")).to_have_count(0)
 
+    rendered(RED, "thermal").save(tmp_path / "no ending", "HEIF")
+    page.locator("#query-picture").get_by_label("Remove Image").click()
+    page.locator("#query-picture input[type=file]").set_input_files(tmp_path / "no ending")
+    expect(heading).to_contain_text("Top 10 for an infrared crop")
+    page.wait_for_function("document.querySelector('#query-picture img')?.naturalWidth == 128")
+    assert not [file for file in tmp_path.glob("gradio/**/*") if file.is_file() and file.stat().st_size]
+
     (tmp_path / "junk.png").write_text("junk")
     page.locator("#query-picture").get_by_label("Remove Image").click()
     page.locator("#query-picture input[type=file]").set_input_files(tmp_path / "junk.png")
