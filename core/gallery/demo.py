@@ -2,9 +2,6 @@
 
 import hashlib
 import json
-import shutil
-import time
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -19,7 +16,7 @@ from core.media.files import MediaFile
 from core.media.listing import list_files
 from core.media.scanning import Scan
 from core.models import load_model
-from core.paths import ASSETS, cache_folder
+from core.paths import ASSETS, cache_folder, delete_unused
 
 FOLDER = ASSETS / "demo"
 PICTURES = FOLDER / "people.zip"  # IDENTITY/SENSOR-N.jpg
@@ -64,18 +61,10 @@ def demo_gallery() -> Gallery:
     with FileLock(gallery.folder / "unpacking.lock"):
         if not len(gallery):
             _unpack(gallery)
-            _prune()
+            delete_unused(cache_folder().glob("demo-????????????"), UNUSED)  # of other releases and installations
     (gallery.folder / "used").touch()
     gallery.fixed = "The demo gallery cannot be changed. Open a folder of your own as a gallery."  # it is in a cache
     return gallery
-
-
-def _prune() -> None:
-    """Each release and each installation unpacks its own."""
-    for folder in cache_folder().glob("demo-????????????"):
-        with suppress(OSError):
-            if all(path.stat().st_mtime < time.time() - UNUSED for path in (folder, *folder.iterdir())):
-                shutil.rmtree(folder)
 
 
 def _unpack(gallery: Gallery) -> None:

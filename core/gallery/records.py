@@ -45,14 +45,8 @@ class Source:
 
     def matches(self, pattern: str, with_folders: bool = True) -> bool:
         """Whether a name or glob fits this file, or a folder or zip that holds it."""
-        path = (
-            "/"
-            + str(self.file if with_folders else self.file.without_folders())
-            .replace("\\", "/")
-            .replace("!/", "/")
-            .lower()
-            + "/"
-        )
+        file = self.file if with_folders else self.file.without_folders()
+        path = "/" + str(file).replace("\\", "/").replace("!/", "/").lower() + "/"
         pattern = pattern.replace("\\", "/").replace("!/", "/").strip("/").lower()
         return f"/{pattern}/" in path or fnmatch(path, f"*/{pattern}/*")  # a name may hold [brackets]
 

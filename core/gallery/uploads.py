@@ -39,12 +39,14 @@ class Uploads:
         """Each copy has a folder to itself, since two uploads may have one name."""
         shelf = self._folder / f"upload-{uuid.uuid4().hex[:12]}"
         shelf.mkdir(parents=True)
-        self._size = None
         try:
-            return Path(shutil.copyfile(upload, shelf / upload.name))
+            copy = Path(shutil.copyfile(upload, shelf / upload.name))
         except OSError:
             shutil.rmtree(shelf, ignore_errors=True)
             raise
+        if self._size is not None:
+            self._size += copy.stat().st_size
+        return copy
 
     def holds(self, path: Path) -> bool:
         return path.parent.parent == self._folder and is_copy(path)

@@ -1,15 +1,14 @@
 """Deleting what visitors leave behind. Gradio itself keeps a session until ten thousand newer ones have come."""
 
-import shutil
 import tempfile
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import gradio as gr
 from gradio.utils import get_upload_folder
 
+from core.paths import delete_unused
 from core.ui.visitor import SCRATCH, Site, Visitor
 
 EVERY = 10  # seconds
@@ -57,7 +56,4 @@ class Sweeper:
     def _sweep_folders(self) -> None:
         """Uploads that were cut off or never added, and what a killed server left of its visitors."""
         uploads = Path(get_upload_folder()).glob("[0-9a-f]" * 32)
-        for folder in (*uploads, *Path(tempfile.gettempdir()).glob(f"{SCRATCH}*")):
-            with suppress(OSError):
-                if time.time() - max(path.stat().st_mtime for path in (folder, *folder.iterdir())) >= AFTER_IDLING:
-                    shutil.rmtree(folder)
+        delete_unused([*uploads, *Path(tempfile.gettempdir()).glob(f"{SCRATCH}*")], AFTER_IDLING)
