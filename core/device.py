@@ -1,10 +1,17 @@
 """Which processor and number format the models run on."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import TypeVar
 
 import torch
+
+from core import int8
+from core.errors import check_choice
+
+Network = TypeVar("Network", bound=torch.nn.Module)
 
 
 @cache
@@ -13,17 +20,40 @@ def device() -> torch.device:
 
 
 @cache
-def compute_dtype() -> torch.dtype:
+def training_dtype() -> torch.dtype:
     """bfloat16 where the hardware has it; elsewhere it is emulated, and slower than float32."""
     if device().type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = torch.cpu._is_avx512_bf16_supported()
+        native = torch.cpu._is_avx512_bf16_supported() and torch.backends.cpu.get_cpu_capability() == "AVX512"
     return torch.bfloat16 if native else torch.float32
 
 
+@cache
+def precision() -> str:
+    """Of inference: the fastest that the hardware has, unless the user names one."""
+    named = os.getenv("PASSERBY_PRECISION") or None
+    check_choice("PASSERBY_PRECISION", named, ("float32", "bfloat16"))
+    if named:
+        return named
+    return "int8" if device().type == "cpu" and int8.levels() else str(training_dtype()).removeprefix("torch.")
+
+
+def compute_dtype() -> torch.dtype:
+    """Of inference, outside any int8 layers."""
+    return torch.bfloat16 if precision() == "bfloat16" else torch.float32
+
+
+def round_layers(network: Network, pattern: str) -> Network:
+    """Where the precision is int8, the layers whose names begin with a match of `pattern` are given it."""
+    if precision() == "int8":
+        int8.convert(network, pattern)
+    return network
+
+
 @contextmanager
-def inference() -> Iterator[None]:
-    """Run a float32 network in the compute format, with no gradients."""
-    with torch.inference_mode(), torch.autocast(device().type, torch.bfloat16, compute_dtype() == torch.bfloat16):
+def inference(dtype: torch.dtype | None = None) -> Iterator[None]:
+    """Run a float32 network in the compute format or in `dtype`, with no gradients."""
+    halved = (dtype or compute_dtype()) == torch.bfloat16
+    with torch.inference_mode(), torch.autocast(device().type, torch.bfloat16, halved):
         yield

@@ -46,17 +46,16 @@ def pretrained(architecture: str, folder: Path, **options: Any) -> Any:
     with _building:
         import transformers
 
-        transformers.logging.set_verbosity_error()  # one tower of two leaves weights unused, by design
+        transformers.logging.set_verbosity_error()  # a part of a model leaves weights unused, by design
         transformers.logging.disable_progress_bar()
         return getattr(transformers, architecture).from_pretrained(folder, dtype="float32", **options)
 
 
-def for_inference(model: Any) -> Any:
-    """On the device, in the compute format."""
-    from core.device import compute_dtype, device
+def for_inference(model: Any, rounded: str) -> Any:
+    """A float32 network, on the device and in the compute format. `rounded` is as for `round_layers`."""
+    from core.device import compute_dtype, device, round_layers
 
-    # Not frozen: on frozen weights, MultiheadAttention takes a path that copies them for every token.
-    return model.to(device(), compute_dtype()).eval()
+    return round_layers(model.to(device(), compute_dtype()).eval(), rounded)
 
 
 class Lazy(Generic[T]):

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from core.device import compute_dtype, device
+from core.device import device, training_dtype
 from train.distributed import gathered, parallel, processes, rank
 from train.learners.base import Learner, Tensors
 from train.optim import rate_factor
@@ -16,7 +16,7 @@ from train.seeds import seed_torch
 class Stepper:
     def __init__(self, learner: Learner, steps_per_epoch: int) -> None:
         self._learner, self._recipe, self._steps_per_epoch = learner, learner.recipe, steps_per_epoch
-        self._dtype = compute_dtype() if self._recipe.precision == "mixed" else torch.float32
+        self._dtype = training_dtype() if self._recipe.precision == "mixed" else torch.float32
         if self._recipe.precision == "mixed" and device().type == "cuda" and self._dtype == torch.float32:
             self._dtype = torch.float16  # a card from before bfloat16
         torch.backends.cudnn.deterministic = True

@@ -26,9 +26,13 @@ class Detection(NamedTuple):
 
 def _load() -> Any:
     folder = hub.download(REPO, ["config.json", "model.safetensors"], REVISION)
-    model = hub.for_inference(hub.pretrained("DetrForObjectDetection", folder))
+    model = hub.pretrained("DetrForObjectDetection", folder)
     import torch
 
+    from core.folding import BOTTLENECKS, fold_norms
+
+    fold_norms(model)
+    model = hub.for_inference(model, BOTTLENECKS)
     model.model.backbone.to(memory_format=torch.channels_last)
     model.bbox_predictor.float()  # bfloat16 has 8 bits for a coordinate
     return model

@@ -7,8 +7,9 @@ import numpy as np
 import torch
 from torch import nn
 
-from core.device import device
+from core.device import device, round_layers
 from core.errors import PasserbyError
+from core.folding import BOTTLENECKS, fold_norms
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -20,11 +21,13 @@ def stored(network: nn.Module) -> dict[str, np.ndarray]:
 
 
 def restored(build: Callable[[], Network], tensors: Mapping[str, np.ndarray], name: str) -> Network:
-    """A float32 network on the device, ready for inference."""
+    """One of the papers' networks, on the device and ready for `inference`."""
     try:
         with torch.device("meta"):  # random weights would only be thrown away
             network = build()
         network.load_state_dict({key: torch.tensor(tensor) for key, tensor in tensors.items()}, assign=True)
     except (RuntimeError, KeyError, TypeError) as error:
         raise PasserbyError(f"The weights of the checkpoint {name} do not fit its card.") from error
-    return network.to(device(), torch.float32, memory_format=torch.channels_last).eval()  # type: ignore[call-overload]
+    fold_norms(network.float().eval())
+    network.to(device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+    return round_layers(network, BOTTLENECKS)

@@ -37,9 +37,9 @@ def _running(module, inputs):
     assert forked or not launched, f"{type(module).__name__} ran outside a @spaces.GPU function"
 
 
-def _loading(make, load=hub.for_inference):
+def _loading(*args, load=hub.for_inference):
     assert not launched, "a model went to the GPU after the launch"
-    return load(make)
+    return load(*args)
 
 
 def _launch(blocks, *args, **options):

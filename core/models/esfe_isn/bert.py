@@ -28,7 +28,7 @@ class Bert:
         self._tokens, folder = tokens, hub.Lazy(lambda: download(repo, revision))
         self._tokenizer = hub.Lazy(lambda: _load_tokenizer(folder()))
         options = {"num_hidden_layers": layers, "add_pooling_layer": False}
-        self._network = hub.Lazy(lambda: hub.for_inference(hub.pretrained("BertModel", folder(), **options)))
+        self._network = hub.Lazy(lambda: hub.for_inference(hub.pretrained("BertModel", folder(), **options), "encoder"))
 
     def load(self) -> None:
         self._tokenizer()

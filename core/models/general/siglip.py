@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from copy import deepcopy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,14 +18,16 @@ from core.models.general.delta import Delta, add_delta, delta_of
 if TYPE_CHECKING:
     from torch import Tensor
 
+    from core.models.general.text_tower import TextTower
     from core.models.general.tower import Tower
 
 WHOLE_SQUARE = {"size": [224, 224], "columns": 14, "registers": [], "margin_blocks": 0}  # stock's 196 tokens
 TOKENS = 64  # of a text; the last one ends it
 SENTENCE = 24  # tokens, below which sentences stay together
 PAD, END = 0, 1
-GELU = "gelu"  # within 0.0005 of the tanh form that SigLIP was trained with, which is several times as slow on a CPU
 BREAKS = (r"(?<=[.!?\u3002])", r"(?<=[,;\uff0c\u3001])", r"(?= )", r"")  # sentences, clauses, words, characters
+# The layers that may run in int8. Two of the first block's cause as much error as all the others together.
+ROUNDED_PICTURE, ROUNDED_TEXT = r"blocks\.(?!0\..*(out_proj|fc2))", r"encoder"
 
 
 class Siglip:
@@ -34,12 +35,12 @@ class Siglip:
         """`window` holds the arguments of `Tower`."""
 
         def folder() -> Path:
-            return hub.download(base["repo"], ["config.json", "tokenizer.json", "model.safetensors"], base["revision"])
+            return hub.download(base["repo"], ["tokenizer.json", "model.safetensors"], base["revision"])
 
         self._window, self._tensors = window, tensors
         self._folder = hub.Lazy(folder)
-        self._picture = hub.Lazy(lambda: hub.for_inference(self.new_picture_tower()))
-        self._text = hub.Lazy(lambda: hub.for_inference(self.new_text_tower()))
+        self._picture = hub.Lazy(self._load_picture_tower)
+        self._text = hub.Lazy(lambda: _fixed(self.new_text_tower(), ROUNDED_TEXT))
         self._tokenizer = hub.Lazy(self._load_tokenizer)
 
     def load(self) -> None:
@@ -50,12 +51,24 @@ class Siglip:
         """In float32, which a small change needs."""
         from core.models.general.tower import Tower
 
-        stock = hub.pretrained("SiglipVisionModel", self._folder(), hidden_act=GELU)
-        return self._changed(Tower(getattr(stock, "vision_model", stock), **self._window), "picture")
+        return self._changed(Tower(self._stock("vision_model."), **self._window), "picture")
 
-    def new_text_tower(self) -> Any:
-        stock = hub.pretrained("SiglipTextModel", self._folder(), hidden_act=GELU)
-        return self._changed(getattr(stock, "text_model", stock), "text")
+    def _load_picture_tower(self) -> "Tower":
+        tower = _fixed(self.new_picture_tower(), ROUNDED_PICTURE)
+        tower.head.float()  # one patch changes the vector by less than bfloat16 resolves
+        return tower
+
+    def new_text_tower(self) -> "TextTower":
+        from core.models.general.text_tower import TextTower
+
+        return self._changed(TextTower(self._stock("text_model.")), "text")
+
+    def _stock(self, prefix: str) -> dict[str, "Tensor"]:
+        """Mapped from the Hub's file, which changing them leaves as it is."""
+        from safetensors.torch import load_file
+
+        tensors = load_file(self._folder() / "model.safetensors")
+        return {name.removeprefix(prefix): tensor for name, tensor in tensors.items() if name.startswith(prefix)}
 
     def _changed(self, tower: Any, name: str) -> Any:
         try:
@@ -87,12 +100,9 @@ class Siglip:
         top, left = int(rows * (1 - shown[1] / size[0]) / 2), int(columns * (1 - shown[0] / size[1]) / 2)
         patches = torch.arange(rows * columns).view(rows, columns)[top : rows - top, left : columns - left]  # not grey
         with torch.inference_mode():
-            tokens = tower.norm(tower(tower.tokens(pixels([picture], size)))).float()
+            tokens = tower(tower.tokens(pixels([picture], size)))
             hidden = torch.cat([torch.tensor([-1]), patches.flatten()])[:, None] == torch.arange(tokens.shape[1])
-            head = deepcopy(tower.head).float()  # one patch changes the vector by less than bfloat16 resolves
-            probes = head.probe.expand(1, len(hidden), -1)
-            pooled = head.attention(probes, tokens, tokens, attn_mask=hidden.to(tokens.device))[0][0]
-            vectors = unit((pooled + head.mlp(head.layernorm(pooled))).cpu().numpy())
+            vectors = tower.pool(tokens, hidden.to(tokens.device)).cpu().numpy()
         return vectors[0], vectors[1:].reshape(*patches.shape, -1)
 
     def embed_texts(self, texts: Sequence[str], weigh: Callable[[np.ndarray], np.ndarray] | None = None) -> np.ndarray:
@@ -105,7 +115,7 @@ class Siglip:
         rows = [padded(ids) for parts in split for ids in parts]
         distinct, places = np.unique(rows, axis=0, return_inverse=True)  # texts a word apart share most pieces
         with torch.inference_mode():
-            pooled = tower(torch.from_numpy(distinct).to(device())).pooler_output.float().cpu().numpy()
+            pooled = tower(torch.from_numpy(distinct).to(device())).float().cpu().numpy()
         vectors = unit(pooled)
         weighted = iter((vectors * weigh(vectors)[:, None] if weigh else vectors)[places.ravel()])
         return unit(np.array([sum(next(weighted) for _ in parts) for parts in split]))
@@ -114,6 +124,14 @@ class Siglip:
         """In pieces that fit the tower."""
         encode = self._tokenizer().encode
         return pieces(" ".join(text.lower().split()), lambda part: encode(part.strip(), add_special_tokens=False).ids)
+
+
+def _fixed(tower: Any, rounded: str) -> Any:
+    from core.models.general.block import Block
+
+    for block in [layer for layer in tower.modules() if isinstance(layer, Block)]:
+        block.fix()
+    return hub.for_inference(tower, rounded)
 
 
 def fitted(picture: Image.Image, size: Sequence[int]) -> tuple[int, int]:

@@ -15,7 +15,7 @@ from safetensors import safe_open
 from torch import Tensor
 from tqdm import tqdm
 
-from core.device import inference
+from core.device import inference, training_dtype
 from core.models.general.siglip import Siglip, pixels
 from core.models.general.tower import Tower
 from core.saving import replacing
@@ -59,7 +59,7 @@ def picture_pass(
     """Each picture's `features`, and its `tokens` after the `frozen` blocks, if there are any."""
 
     def compute(batch: Sequence[Sample]) -> dict[str, np.ndarray]:
-        with inference():
+        with inference(training_dtype()):
             tokens = tower(tower.tokens(pixels([sample.load() for sample in batch], size)), stop=frozen)
             arrays = {"features": tower.pool(tower(tokens, frozen))} | ({"tokens": tokens} if frozen else {})
         return {name: array.float().cpu().numpy() for name, array in arrays.items()}

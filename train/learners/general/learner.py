@@ -103,7 +103,7 @@ class GeneralLearner(Learner):
         tokens = batch["tokens"].float() if self._frozen else self.picture.tokens(batch["pictures"])
         outputs = {"features": self.picture.pool(self.picture(tokens, self._frozen)), "numbers": batch["numbers"]}
         if "words" in batch:
-            texts = normalize(self.text(batch["words"]).pooler_output.float())
+            texts = normalize(self.text(batch["words"]).float())
             outputs |= {"texts": texts, "described": batch["described"]}
         return outputs
 
