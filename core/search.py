@@ -9,7 +9,7 @@ import numpy as np
 from core.errors import PasserbyError, check_choice
 from core.gallery.gallery import Gallery
 from core.gallery.records import Entry, Source
-from core.gallery.vectors import Scope
+from core.gallery.scope import Scope
 from core.limits import DESCRIPTION_CHARACTERS
 from core.media.crops import Crop, Modality
 from core.media.files import MediaFile

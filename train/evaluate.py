@@ -13,7 +13,7 @@ from core.errors import PasserbyError
 from core.media.crops import Crop
 from core.models.base import Model
 from train.data.base import DataSet, Description, Options, Protocol, Sample
-from train.scoring import Scores, ranking, score
+from train.scoring import IGNORED, Scores, ranking, score
 
 BATCH = 32
 
@@ -69,27 +69,28 @@ class Embedded:
             results.append(cls(protocol, queries, pictures, vectors[[row[sample] for sample in pictures]]))
         return results
 
-    def rankings(self) -> Iterator[np.ndarray]:
-        """For each trial, (Q, G): rows of `pictures`, best first, then -1 for each that the protocol ignores."""
-        similarity = self.queries @ self.vectors.T
-        asked, labels = self._labels()
+    def _trials(self) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
+        """Each one's rows of `pictures` and their labels, (G,), and its similarities and matches, (Q, G)."""
+        everything = self.queries @ self.vectors.T
+        identities = [item.identity for items in (self.protocol.queries, self.pictures) for item in items]
+        asked, labels = np.split(np.unique(identities, return_inverse=True)[1].astype(np.int32), [len(self.queries)])
         row = {sample: i for i, sample in enumerate(self.pictures)}
+        cameras = [np.array([item.camera for item in items]) for items in (self.protocol.queries, self.pictures)]
         for gallery in self.protocol.galleries:
             rows = np.array([row[sample] for sample in gallery], np.int32)
-            ignored = np.zeros((len(asked), len(rows)), bool)
+            whole = len(self.protocol.galleries) == 1 and gallery == self.pictures
+            similarity, same = everything if whole else everything.take(rows, 1), asked[:, None] == labels[rows]
             if self.protocol.ignored:
-                cameras = [np.array([item.camera for item in items]) for items in (self.protocol.queries, gallery)]
-                ignored |= self.protocol.ignored(cameras[0][:, None], cameras[1], asked[:, None] == labels[rows])
-            yield np.append(rows, np.int32(-1))[ranking(similarity[:, rows], ignored)]
+                np.copyto(similarity, IGNORED, where=self.protocol.ignored(cameras[0][:, None], cameras[1][rows], same))
+            yield rows, labels[rows], similarity, same
+
+    def rankings(self) -> Iterator[np.ndarray]:
+        """For each trial, (Q, G): rows of `pictures`, best first, then -1 for each that the protocol ignores."""
+        return (np.append(rows, np.int32(-1))[ranking(similarity)] for rows, _, similarity, _ in self._trials())
 
     def scores(self) -> Scores:
-        asked, labels = self._labels()
-        return Scores.mean([score(order, asked, labels, self.protocol.by_identity) for order in self.rankings()])
-
-    def _labels(self) -> list[np.ndarray]:
-        """Of the queries, and of the pictures."""
-        identities = [item.identity for items in (self.protocol.queries, self.pictures) for item in items]
-        return np.split(np.unique(identities, return_inverse=True)[1], [len(self.queries)])
+        once = self.protocol.by_identity
+        return Scores.mean([score(alike, same, who if once else None) for _, who, alike, same in self._trials()])
 
     def save(self, folder: Path, root: Path) -> None:
         """docs/training.md describes the files."""

@@ -9,6 +9,7 @@ import numpy as np
 from core.errors import PasserbyError
 
 RANKS = 20  # the length of a CMC curve
+IGNORED = -np.inf  # the similarity of a pair that the protocol leaves out
 
 
 @dataclass(frozen=True)
@@ -37,31 +38,56 @@ class Scores:
         return self.as_dict(protocol) | {"cmc": self.cmc.round(2).tolist()}
 
 
-def ranking(similarity: np.ndarray, ignored: np.ndarray) -> np.ndarray:
-    """(Q, G): gallery columns, best first, then -1 for each ignored one. Ties keep the gallery's order."""
-    order = np.argsort(np.where(ignored, np.inf, -similarity), axis=1, kind="stable").astype(np.int32)
-    order[np.take_along_axis(ignored, order, 1)] = -1
+def ranking(similarity: np.ndarray) -> np.ndarray:
+    """(Q, G): gallery columns, best first, then -1 for each that is IGNORED. Ties keep the gallery's order."""
+    order = np.argsort(-similarity, axis=1, kind="stable").astype(np.int32)
+    order[np.take_along_axis(similarity, order, 1) == IGNORED] = -1
     return order
 
 
-def score(order: np.ndarray, query_labels: np.ndarray, gallery_labels: np.ndarray, by_identity: bool) -> Scores:
-    """Queries without a match are skipped. `by_identity` counts each wrong person once in CMC. Labels are from 0."""
-    labels = np.append(gallery_labels, -1)[order]  # (Q, G)
-    rows, places = np.nonzero(labels == query_labels[:, None])  # every match, by query and then by place
-    if not len(rows):
+def score(similarity: np.ndarray, same: np.ndarray, identities: np.ndarray | None) -> Scores:
+    """(Q, G) each. A query without a match is skipped. With the gallery's `identities`, CMC counts a person once.
+
+    The matches' places are those of `ranking`, but are counted, which takes a fraction of the time.
+    """
+    rows, columns = np.divmod(np.flatnonzero(same), same.shape[1])
+    counted = similarity[rows, columns] != IGNORED
+    if not counted.any():
         raise PasserbyError("No query's person is in the gallery, so there is nothing to score.")
+    rows, columns = rows[counted], columns[counted]
+    places = _places(similarity, rows, columns)
+    order = np.argsort(rows * same.shape[1] + places)  # every match, by query and then by place
+    places, columns = places[order], columns[order]
     scored, firsts, matches = np.unique(rows, return_index=True, return_counts=True)
     precision = (np.arange(len(rows)) - np.repeat(firsts, matches) + 1) / (places + 1)  # at each match
     ahead = places[firsts]  # of the first match
-    if by_identity:
-        seen = np.zeros((len(scored), gallery_labels.max() + 1), bool)
-        row, place = np.nonzero(np.arange(order.shape[1]) < ahead[:, None])
-        seen[row, labels[scored[row], place]] = True
-        ahead = seen.sum(1)
+    if identities is not None:
+        people = identities[:, None] == np.unique(identities)  # (G, people)
+        ahead = np.count_nonzero(_ahead(similarity[scored], columns[firsts]) @ people.astype(np.float32), 1)
     return Scores(
         100 * (ahead[:, None] <= np.arange(RANKS)).mean(0),
         100 * float((np.add.reduceat(precision, firsts) / matches).mean()),
         100 * float(precision[firsts + matches - 1].mean()),
         len(scored),
-        order.shape[1],
+        same.shape[1],
     )
+
+
+def _ahead(similarity: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """(Q, G): what is ranked before the given column of each row."""
+    own = np.take_along_axis(similarity, columns[:, None], 1)
+    return (similarity > own) | ((similarity == own) & (np.arange(similarity.shape[1]) < columns[:, None]))
+
+
+def _places(similarity: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Of these cells in their rows, from 0. All are looked up in their sorted rows at once, by halving."""
+    own, width = similarity[rows, columns], similarity.shape[1]
+    rising, starts = np.sort(similarity).ravel(), rows * width
+    last = starts.copy()  # of the values that are no higher
+    for step in 2 ** np.arange(width.bit_length())[::-1]:
+        further = np.minimum(last + step, starts + width - 1)
+        last = np.where(rising[further] <= own, further, last)
+    places, tied = starts + width - 1 - last, np.flatnonzero((last > starts) & (rising[last - 1] == own))
+    for some in np.array_split(tied, len(tied) // 1000 + 1):
+        places[some] = _ahead(similarity[rows[some]], columns[some]).sum(1)
+    return places

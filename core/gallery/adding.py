@@ -95,7 +95,7 @@ def add(
                 if len(waiting := gallery.vectors.missing(model, embedded)) >= BATCH:
                     gallery.vectors.embed(model, waiting, lambda *_, tick=tick: tick(1))
                     embedded = waiting[-1]
-        gallery.vectors.embed(model, gallery.vectors.missing(model), lambda _, doing: progress(1, doing))
+        gallery.vectors.complete(model, lambda _, doing: progress(1, doing))
     except Cancelled:
         report.cancelled = True
     finally:

@@ -15,7 +15,7 @@ from core.errors import PasserbyError
 FILE = "gallery.sqlite"
 FORMAT = 1
 APPLICATION = 0x50534259  # "PSBY"
-SCHEMA = Path(__file__).with_name("schema.sql")
+SCHEMA, SKETCHES = Path(__file__).with_name("schema.sql"), Path(__file__).with_name("sketches.sql")
 
 
 class Database:
@@ -57,6 +57,8 @@ class Database:
             raise PasserbyError(f"{self._folder / FILE} is not a Passerby gallery.")
         if self.value("PRAGMA user_version") > FORMAT:
             raise PasserbyError(f"The gallery {self._folder} is from a newer version of Passerby. Upgrade to open it.")
+        if not self.rows("SELECT 1 FROM sqlite_master WHERE name = 'sketches'"):
+            self._connection.executescript(f"BEGIN IMMEDIATE; {SKETCHES.read_text()} COMMIT;")
         self._connection.executescript(
             "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;"
         )

@@ -31,6 +31,7 @@ class Gallery:
         self.uploads = Uploads(self.folder)
         self.fixed = ""  # why it cannot be changed
         self.hides_folders = False  # from filters too, where a server offers it to others
+        self._modalities: tuple[object, set[Modality]] = None, set()  # at a revision
         if self.db.is_copy:
             self.fixed = f"The gallery {self.folder} cannot be changed: its folder is read-only or its disk is full."
 
@@ -52,8 +53,12 @@ class Gallery:
         return self.db.value("SELECT count(*) FROM appearances")
 
     def modalities(self) -> set[Modality]:
-        tests: dict[Modality, str] = {"colour": "=", "infrared": "!="}
-        return {m for m, op in tests.items() if self.db.rows(f"SELECT 1 FROM crops WHERE sensor {op} 'colour' LIMIT 1")}
+        with self.db.transaction(write=False):
+            if self._modalities[0] != (revision := self.db.revision()):  # to find none, SQLite reads every crop
+                tests: dict[Modality, str] = {"colour": "=", "infrared": "!="}
+                sql = "SELECT 1 FROM crops WHERE sensor {} 'colour' LIMIT 1"
+                self._modalities = revision, {name for name, test in tests.items() if self.db.rows(sql.format(test))}
+            return self._modalities[1]
 
     def sources(self) -> list[Source]:
         """In the order in which they were added."""
@@ -107,20 +112,21 @@ class Gallery:
                 "INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
                 (*place, digest, size, scan.kind, "black-hot" if scan.black_hot else scan.modality, scan.recorded),
             ).lastrowid
-            frames: dict[Frame | None, int | None] = {None: None}
+            frames: dict[float | None, int | None] = {}  # by their times
             for stay in scan.appearances:
                 appearance = sql.execute(
                     "INSERT INTO appearances VALUES (NULL, ?, ?, ?)", (source, stay.start, stay.end)
                 ).lastrowid
                 for crop in stay.crops:
-                    if (frame := crop.frame) and frame not in frames:
-                        frames[frame] = sql.execute(
+                    if (frame := crop.frame) and frame.time not in frames:
+                        frames[frame.time] = sql.execute(
                             "INSERT INTO frames VALUES (NULL, ?, ?, ?, ?, ?)",
                             (source, frame.time, *frame.size, frame.jpeg),
                         ).lastrowid
+                    frame_id = frames[frame.time] if frame else None
                     sql.execute(
                         "INSERT INTO crops VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                        (appearance, frames[frame], json.dumps(crop.box), crop.sensor, crop.identity, crop.jpeg),
+                        (appearance, frame_id, json.dumps(crop.box), crop.sensor, crop.identity, crop.jpeg),
                     )
             return old.rowcount > 0
 

@@ -1,92 +1,32 @@
-"""The crops' vectors: stored in SQLite for each model, and searched through FAISS indexes built from there."""
+"""The crops' vectors: computing and storing them for each model, and keeping their indexes up to date."""
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
-import faiss
 import numpy as np
 
 from core import zero_gpu
 from core.gallery.database import Database
+from core.gallery.index import Index
 from core.gallery.records import stored_crop
-from core.media.crops import Modality
+from core.gallery.shelf import STORED, Shelf, gaps
 from core.models.base import Model
 from core.progress import Progress, counted, silent
 
 BATCH = 512 if zero_gpu.ACTIVE else 16  # there, each call counts against a visitor's allowance
-STORED = "<f2"
-
-
-@dataclass(frozen=True)
-class Scope:
-    """The part of a gallery to search. None leaves a thing open."""
-
-    modality: Modality | None = None
-    sources: Sequence[int] | None = None
-    after: float | None = None
-    before: float | None = None
-    without: int | None = None  # an appearance
-
-
-class Index:
-    """An exact index of one model's space, with what a `Scope` asks of each crop."""
-
-    def __init__(self, db: Database, fingerprint: str, space: str) -> None:
-        sql = """SELECT vector, crop, appearance, source, sensor != 'colour',
-                        recorded + ifnull(start, 0), recorded + ifnull(end, 0)
-                 FROM vectors JOIN crops ON crops.id = crop JOIN appearances ON appearances.id = appearance
-                 JOIN sources ON sources.id = source WHERE fingerprint = ? AND space = ? ORDER BY crop"""
-        facts = [np.empty((0, 6))]
-        self._faiss: faiss.Index | None = None
-        with db.transaction(write=False) as connection:
-            cursor = connection.execute(sql, (fingerprint, space))
-            while rows := cursor.fetchmany(4096):
-                vectors = np.stack([np.frombuffer(row[0], STORED) for row in rows]).astype(np.float32)
-                self._faiss = self._faiss or faiss.IndexFlatIP(vectors.shape[1])
-                self._faiss.add(vectors)
-                facts.append(np.array([row[1:] for row in rows], float))  # an unknown time becomes NaN
-        self._crop, self._appearance, self._source, self._infrared, self._from, self._to = np.vstack(facts).T
-        self._most_crops = int(np.unique(self._appearance, return_counts=True)[1].max(initial=1))
-
-    def _allowed(self, scope: Scope) -> np.ndarray:
-        allowed = self._appearance != scope.without
-        if scope.modality:
-            allowed &= self._infrared == (scope.modality == "infrared")
-        if scope.sources is not None:
-            allowed &= np.isin(self._source, scope.sources)
-        if scope.after is not None:
-            allowed &= self._to >= scope.after
-        if scope.before is not None:
-            allowed &= self._from < scope.before
-        return allowed
-
-    def nearest(self, query: np.ndarray, top: int, scope: Scope) -> dict[int, float]:
-        """The best crop of each of the `top` best appearances, best first: crop id -> score."""
-        allowed = self._allowed(scope)
-        if self._faiss is None or not allowed.any():
-            return {}
-        bitmap = np.packbits(allowed, bitorder="little")
-        selector = faiss.IDSelectorBitmap(len(bitmap), faiss.swig_ptr(bitmap))
-        options = faiss.SearchParameters()
-        options.sel = selector
-        wanted = min(top * self._most_crops, int(allowed.sum()))  # so many crops hold at least `top` appearances
-        scores, rows = self._faiss.search(query[None], wanted, params=options)
-        firsts = np.sort(np.unique(self._appearance[rows[0]], return_index=True)[1])[:top]
-        return {int(self._crop[rows[0, i]]): float(scores[0, i]) for i in firsts}
 
 
 class Vectors:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._revision: tuple[int, int] | None = None
-        self._indexes: dict[tuple[str, str], Index] = {}
+        self._indexes: dict[tuple[str, str], tuple[tuple[int, int], Index]] = {}  # each with the gallery's revision
 
     def missing(self, model: Model, after: int = 0) -> list[int]:
         """The crops, with ids above `after`, that this model has not seen."""
-        sql = """SELECT id FROM crops WHERE id > ? AND NOT EXISTS
+        sql = """SELECT id FROM crops WHERE id BETWEEN ? AND ? AND NOT EXISTS
                  (SELECT 1 FROM vectors WHERE crop = crops.id AND fingerprint = ?) ORDER BY id"""
-        return [row[0] for row in self._db.rows(sql, (after, model.fingerprint))]
+        runs = [(max(first, after + 1), last) for first, last in gaps(self._db, model.fingerprint)]
+        return [row[0] for run in runs for row in self._db.rows(sql, (*run, model.fingerprint))]
 
     def embed(self, model: Model, crop_ids: Sequence[int], progress: Progress = silent) -> None:
         sql = "SELECT * FROM crops WHERE id IN (SELECT value FROM json_each(?))"
@@ -108,14 +48,26 @@ class Vectors:
                     ],
                 )
 
+    def complete(self, model: Model, progress: Progress = silent) -> None:
+        """Embed the crops that the model has not seen, and make the sketches that are due."""
+        through = self._db.value("SELECT ifnull(max(id), 0) FROM crops")  # another process may be adding more
+        self.embed(model, self.missing(model), progress)
+        for space in sorted(filter(None, {model.text_space, model.picture_space})):
+            shelf = Shelf(self._db, model.fingerprint, space)
+            while run := shelf.unsketched(through):
+                progress(run[0] / through, f"Compressing the index for {model.name}")
+                shelf.add_sketch(through)
+
     def index(self, model: Model, space: str, progress: Progress = silent) -> Index:
-        """The index of the gallery as it is now. Crops that the model has not seen are embedded first."""
-        key = model.fingerprint, space
-        if self._revision != self._db.revision() or key not in self._indexes:
-            self.embed(model, self.missing(model), progress)
+        """The index of the gallery as it is now."""
+        shelf = Shelf(self._db, model.fingerprint, space)
+        revision, index = self._indexes.get(shelf.key, (None, None))
+        if index and revision == self._db.revision():
+            return index
+        known = shelf.sketches(index.sketches if index else {})  # first, so that damaged ones are made again
+        self.complete(model, progress)
         with self._db.transaction(write=False):
-            if self._revision != (revision := self._db.revision()):
-                self._revision, self._indexes = revision, {}
-            if key not in self._indexes:
-                self._indexes[key] = Index(self._db, *key)
-            return self._indexes[key]
+            self._indexes.pop(shelf.key, None)
+            index = None  # so that the old and the new are not both in memory
+            self._indexes[shelf.key] = self._db.revision(), (index := Index(shelf, known))
+            return index

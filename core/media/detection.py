@@ -64,11 +64,12 @@ def detect(picture: Image.Image, short_side: int = SHORT_SIDE) -> list[Detection
     people: list[Detection] = []
     for i in np.argsort(-scores)[: (scores >= MIN_SCORE).sum()]:
         box = Box(*(round(float(x)) for x in corners[i] * (picture.size * 2)))
-        if box.height >= MIN_HEIGHT and box.width and all(_iou(box, other.box) < SAME_PERSON for other in people):
+        if box.height >= MIN_HEIGHT and box.width and all(overlap(box, other.box) < SAME_PERSON for other in people):
             people.append(Detection(box, float(scores[i])))
     return people
 
 
-def _iou(a: Box, b: Box) -> float:
+def overlap(a: Box, b: Box) -> float:
+    """Intersection over union."""
     shared = a.shared_area(b)
     return shared / (a.area + b.area - shared)

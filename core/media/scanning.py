@@ -1,6 +1,6 @@
 """One file, picture or video -> the appearances of people in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -24,7 +24,7 @@ class Scan:
     kind: Literal["crop", "scene", "video"]
     modality: Modality
     recorded: float | None  # seconds since 1970
-    appearances: list[Appearance]
+    appearances: Sequence[Appearance]
     warning: str = ""
     black_hot: bool = False  # so it was inverted
 

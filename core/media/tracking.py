@@ -5,7 +5,7 @@ by now and by the colours that they wear. Two appearances of one person cost a s
 two people can lose one of them: in doubt, a new track starts.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -15,6 +15,7 @@ from scipy.optimize import linear_sum_assignment
 
 from core.media.crops import Appearance, Box, Crop, Frame, Modality
 from core.media.detection import Detection
+from core.media.spool import Spool
 
 MAX_GAP = 2.0  # seconds that someone may be hidden and still be the same appearance
 EDGE_GAP = 1.0  # the same at the frame's edge, where one leaves and the next comes in
@@ -120,7 +121,7 @@ class Tracker:
 
     def __init__(self) -> None:
         self._live: list[Track] = []
-        self._ended: list[Track] = []
+        self._ended = Spool()
         self._time = 0.0
 
     def step(
@@ -135,8 +136,7 @@ class Tracker:
         # Someone missing from the previous frame is gone after a gap; a slow camera alone ends no track.
         missing = [track for track in self._live if track.last.time < self._time]
         over = [track for track in missing if time - track.last.time > (EDGE_GAP if track.last.cut_off else MAX_GAP)]
-        self._ended += over
-        self._live = [track for track in self._live if track not in over]
+        self._end(over)
         self._time = time
 
         @cache
@@ -161,9 +161,16 @@ class Tracker:
         rows, columns = linear_sum_assignment(costs)
         return {i: self._live[j] for i, j in zip(rows, columns, strict=True) if costs[i, j] < NO_MATCH}
 
-    def finish(self) -> list[Appearance]:
-        tracks = sorted(self._ended + self._live, key=lambda track: track.first.time)
-        return [track.appearance() for track in tracks if track.convincing or track.sightings >= LONG_TRACK]
+    def _end(self, tracks: list[Track]) -> None:
+        for track in tracks:
+            if track.convincing or track.sightings >= LONG_TRACK:
+                self._ended.add(track.first.time, track.appearance())
+        self._live = [track for track in self._live if track not in tracks]
+
+    def finish(self) -> Sequence[Appearance]:
+        """In the order in which they began."""
+        self._end(self._live)
+        return self._ended
 
 
 def _sight(time: float, image: Image.Image, found: Detection, everyone: list[Detection]) -> Sighting:

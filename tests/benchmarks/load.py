@@ -21,6 +21,7 @@ from gradio_client.exceptions import AppError
 
 from core.gallery import demo
 from core.paths import ROOT
+from tests.benchmarks.measure import peak_gigabytes
 from tests.toys import rendered, street
 
 
@@ -91,8 +92,7 @@ def main(requests=1000):
 
         texts, models = [demo.descriptions()[who][0] for who in people], ("general", "esfe-isn", "joint-modality")
         right = mixed_requests(url, texts, paths, 20, requests, (models[:2], models[::2]), note)
-        peak = next(line for line in Path(f"/proc/{server.pid}/status").read_text().splitlines() if "VmHWM" in line)
-        print(f"{right} of {requests} answered as alone. At most {int(peak.split()[1]) * 1024 / 1e9:.2f} GB.")
+        print(f"{right} of {requests} answered as alone. At most {peak_gigabytes(server.pid):.2f} GB.")
 
 
 if __name__ == "__main__":

@@ -1,46 +1,57 @@
-"""Pictures a second in training, loading included: python -m tests.benchmarks.training [RECIPE]...
+"""A training step, loading included, beside the same model in a plain float32 loop.
 
 It starts from random weights and the demo's pictures, so it needs no data set, and the infrared recipes need no
-download. The others need BERT or SigLIP 2, whose frozen features are computed before the clock starts.
+download. The others need BERT, whose frozen features both sides compute before the clock starts.
 """
 
-import sys
-import tempfile
-import time
-import zipfile
-from pathlib import Path
+import torch
 
+from core.device import device
 from core.gallery import demo
-from train.data.base import Description, Sample, Training
+from tests.benchmarks.measure import apart, timed, versus
+from tests.benchmarks.rounding import samples
+from train.data.base import Description, Training
 from train.fit import loader
 from train.learners import LEARNERS, load_recipe
 from train.stepper import Stepper
 
-WARM_UP, TIMED = 2, 4
+WARM_UP, TIMED = 2, 3
 
 
-def main(*recipes):
-    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(demo.PICTURES) as archive:
-        archive.extractall(folder)
-        samples = [Sample(p, p.parent.name, p.stem.rpartition("-")[0]) for p in sorted(Path(folder).glob("*/*.jpg"))]
-        colour = [sample for sample in samples if not sample.infrared]
-        texts = [Description(t, s.identity, pictures=(s,)) for s in colour for t in demo.descriptions()[s.identity]]
-        data = Training(samples, ["train"], descriptions=texts)
-        for name in recipes or ("joint-modality", "sysu-mm01", "esfe-isn", "cuhk-pedes"):
-            recipe = load_recipe(name, [] if name.startswith("general") else ["pretrained=false"])
-            learner = LEARNERS[recipe.model](recipe, data, Path(folder))
-            stepper, times = Stepper(learner, 100), [time.perf_counter()]
-            steps = range((WARM_UP + TIMED) * (1 if stepper.hardware().startswith("the CPU") else 25))
-            for step, batch in enumerate(loader(learner, steps)):
-                stepper.step(step, batch)
-                times.append(time.perf_counter())
-            timed = times[len(steps) * WARM_UP // (WARM_UP + TIMED) :]
-            seconds = (timed[-1] - timed[0]) / (len(timed) - 1)
-            pictures = learner.batches.rows * (
-                len(learner.network.stage0) if learner.task == "infrared" else 1 if learner.task else 2
-            )
-            print(f"{name}, {stepper.hardware()}: {seconds:.3f} s a step, {pictures / seconds:.0f} pictures a second")
+def plain(learner):
+    """In torch's default memory layout, with its default optimizer step, and on CUDA without TensorFloat-32."""
+    torch.backends.cudnn.allow_tf32 = False
+    optimizer = learner.to(device()).train().optimizer()
+    for group in optimizer.param_groups:
+        group["fused"] = None
+
+    def step(_, batch):
+        outputs = learner({name: tensor.to(device()).contiguous() for name, tensor in batch.items()})
+        (loss := sum(learner.losses(outputs).values())).backward()
+        optimizer.step()
+        optimizer.zero_grad()
+        return loss.item()
+
+    return step
 
 
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def seconds_a_step(name, pictures, scratch, baseline):
+    colour = [sample for sample in pictures if not sample.infrared]
+    texts = [Description(t, s.identity, pictures=(s,)) for s in colour for t in demo.descriptions()[s.identity]]
+    recipe = load_recipe(name, ["pretrained=false"])
+    learner = LEARNERS[recipe.model](recipe, Training(pictures, ["train"], descriptions=texts), scratch)
+    step, together = plain(learner) if baseline else Stepper(learner, 100).step, 1 if device().type == "cpu" else 25
+    batches = enumerate(loader(learner, range((WARM_UP + TIMED) * together)))
+
+    def steps(_):
+        return [step(*next(batches)) for _ in range(together)]
+
+    timed(steps, range(WARM_UP))
+    return timed(steps, range(TIMED))[0] / together
+
+
+def main(scratch, _):
+    pictures = samples(scratch / "pictures")
+    for name in ("joint-modality", "sysu-mm01", "esfe-isn", "cuhk-pedes"):
+        runs = (apart(seconds_a_step, name, pictures, scratch, baseline) for baseline in (True, False))
+        versus(f"a training step, {name}", 2.5, *((run.value, run.gigabytes) for run in runs))

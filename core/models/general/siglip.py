@@ -112,12 +112,14 @@ class Siglip:
         from core.device import device
 
         split, tower = [self.tokenize(text) for text in texts], self._text()
-        rows = [padded(ids) for parts in split for ids in parts]
-        distinct, places = np.unique(rows, axis=0, return_inverse=True)  # texts a word apart share most pieces
+        rows = [tuple(padded(ids)) for parts in split for ids in parts]
+        distinct = {row: i for i, row in enumerate(dict.fromkeys(rows))}  # texts a word apart share most pieces
         with torch.inference_mode():
-            pooled = tower(torch.from_numpy(distinct).to(device())).float().cpu().numpy()
+            pooled = tower(torch.tensor(list(distinct), device=device())).float().cpu().numpy()
         vectors = unit(pooled)
-        weighted = iter((vectors * weigh(vectors)[:, None] if weigh else vectors)[places.ravel()])
+        if weigh and len(rows) > len(texts):
+            vectors *= weigh(vectors)[:, None]
+        weighted = (vectors[distinct[row]] for row in rows)
         return unit(np.array([sum(next(weighted) for _ in parts) for parts in split]))
 
     def tokenize(self, text: str) -> list[list[int]]:

@@ -44,7 +44,12 @@ class Tower(nn.Module):
     registers: Tensor  # (R, C)
 
     def __init__(
-        self, stock: Mapping[str, Tensor], size: Sequence[int], columns: int, registers: Sequence[int], margin_blocks: int
+        self,
+        stock: Mapping[str, Tensor],
+        size: Sequence[int],
+        columns: int,
+        registers: Sequence[int],
+        margin_blocks: int,
     ) -> None:
         """A picture of `size` stands in for the middle `columns`. `registers` count patches row by row."""
         super().__init__()
