@@ -22,6 +22,7 @@ from core.models import DEFAULT, ModelLike, load_model
 from core.progress import Progress, counted, silent
 
 FILE_WEIGHT = 50_000  # for the progress bar: what any file costs, in bytes of video
+ROUND = 136  # crops that are embedded in one go: an odd number of batches, and a few seconds' work
 
 
 class Cancelled(Exception):
@@ -92,7 +93,7 @@ def add(
                     _add_file(gallery, file, framing, modality, tick, limits, report)
                 except UnreadableFile as error:
                     report.skipped.append((file, str(error)))
-                if len(waiting := gallery.vectors.missing(model, embedded)) >= BATCH:
+                if len(waiting := gallery.vectors.missing(model, embedded)) >= max(ROUND, BATCH):
                     gallery.vectors.embed(model, waiting, lambda *_, tick=tick: tick(1))
                     embedded = waiting[-1]
         gallery.vectors.complete(model, lambda _, doing: progress(1, doing))

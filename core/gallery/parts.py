@@ -1,6 +1,7 @@
 """A run of crops in a FAISS index: exact, or as a sketch of 128 bytes a crop. docs/speed.md gives the method."""
 
 from collections.abc import Mapping
+from typing import Any, cast
 
 import faiss
 import numpy as np
@@ -24,8 +25,9 @@ class Part:
         if not allowed.all():
             bitmap = np.packbits(allowed, bitorder="little")
             options.sel = selector = faiss.IDSelectorBitmap(len(bitmap), faiss.swig_ptr(bitmap))  # noqa: F841
-        (scores,), (rows,) = self._index.search(query[None], min(count, len(allowed)), params=options)
-        scores, rows = scores[rows >= 0], rows[rows >= 0]
+        (scores,), (rows,) = self._index.search(query[None], min(count, int(np.count_nonzero(allowed))), params=options)
+        if (lost := rows < 0).any():  # a fast scan drops those with the lowest possible score, as when all are alike
+            scores[lost], rows[lost] = 0, np.setdiff1d(np.flatnonzero(allowed), rows)[: lost.sum()]
         return scores, self._facts["crop"][rows], self._facts["appearance"][rows]
 
 
@@ -39,7 +41,7 @@ class Sketch(Part):
         faiss.copy_array_to_vector(arrays["levels"], plain.pq.centroids)
         plain.is_trained = True
         plain.add_sa_codes(arrays["codes"])
-        index = faiss.IndexPQFastScan(plain)
+        index = cast(Any, faiss.IndexPQFastScan)(plain)  # FAISS's stubs lack this constructor
         index.orig_codes = None  # they go with `plain`
         super().__init__({name: arrays[name] for name in FACTS}, index)
 

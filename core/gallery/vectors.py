@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 
 import numpy as np
 
@@ -12,8 +13,9 @@ from core.gallery.records import stored_crop
 from core.gallery.shelf import STORED, Shelf, gaps
 from core.models.base import Model
 from core.progress import Progress, counted, silent
+from core.workers import in_pairs
 
-BATCH = 512 if zero_gpu.ACTIVE else 16  # there, each call counts against a visitor's allowance
+BATCH = 512 if zero_gpu.ACTIVE else 8  # there, each call counts against a visitor's allowance
 
 
 class Vectors:
@@ -30,11 +32,16 @@ class Vectors:
 
     def embed(self, model: Model, crop_ids: Sequence[int], progress: Progress = silent) -> None:
         sql = "SELECT * FROM crops WHERE id IN (SELECT value FROM json_each(?))"
-        for done in range(0, len(crop_ids), BATCH):
-            progress(done / len(crop_ids), f"Indexing {counted(len(crop_ids), 'crop')} for {model.name}")
-            if rows := self._db.rows(sql, [json.dumps(crop_ids[done : done + BATCH])]):
-                crops = [stored_crop(row) for row in rows]
-                self.put(model, [row["id"] for row in rows], model.encode_image(crops))
+
+        def encode(batch: Sequence[int]) -> tuple[list[int], Mapping[str, np.ndarray]]:
+            rows = self._db.rows(sql, [json.dumps(batch)])
+            return [row["id"] for row in rows], model.encode_image(list(map(stored_crop, rows))) if rows else {}
+
+        starts = range(0, len(crop_ids), BATCH)
+        with closing(in_pairs(encode, [crop_ids[at : at + BATCH] for at in starts])) as encoded:
+            for done in starts:
+                progress(done / len(crop_ids), f"Indexing {counted(len(crop_ids), 'crop')} for {model.name}")
+                self.put(model, *next(encoded))
 
     def put(self, model: Model, crop_ids: Sequence[int], spaces: Mapping[str, np.ndarray]) -> None:
         """A crop that has been removed or embedded meanwhile is passed over."""

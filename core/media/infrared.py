@@ -44,7 +44,8 @@ def as_seen(image: Image.Image, camera: Camera | None = None) -> tuple[Image.Ima
 
 
 def _pixels(image: Image.Image, side: int, how: Image.Resampling = Image.Resampling.BOX) -> np.ndarray:
-    return np.asarray(image.resize((side, side), how), np.float32).reshape(-1, 3)
+    # Channel by channel in memory, so that comparing a pixel's channels is quick.
+    return np.asarray(image.resize((side, side), how)).reshape(-1, 3).astype(np.float32, order="F")
 
 
 def _has_purple_cast(image: Image.Image) -> bool:

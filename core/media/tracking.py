@@ -11,7 +11,6 @@ from functools import cache
 
 import numpy as np
 from PIL import Image
-from scipy.optimize import linear_sum_assignment
 
 from core.media.crops import Appearance, Box, Crop, Frame, Modality
 from core.media.detection import Detection
@@ -155,6 +154,8 @@ class Tracker:
                 track.consider(lambda box: Crop.cut(image, box, *setting()))
 
     def _match(self, sightings: list[Sighting]) -> dict[int, Track]:
+        from scipy.optimize import linear_sum_assignment  # slow, and only video needs it
+
         if not sightings or not self._live:
             return {}
         costs = np.array([[track.cost(seen) for track in self._live] for seen in sightings])

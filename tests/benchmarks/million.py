@@ -1,6 +1,7 @@
 """Search over a million crops, beside FAISS's flat index. It needs 5 GB of disk. Neither side encodes the query."""
 
 import time
+import unicodedata
 from unittest import mock
 
 import faiss
@@ -14,6 +15,7 @@ from core.media.crops import Appearance, Box, Crop
 from core.media.files import MediaFile
 from core.media.scanning import Scan
 from core.models.base import unit
+from tests.benchmarks.general.queries import THINGS
 from tests.benchmarks.measure import apart, timed, versus
 from tests.benchmarks.queries import TEXTS
 
@@ -50,7 +52,8 @@ def build(folder):
             gallery.put(MediaFile.named(f"{i}.mp4"), str(i), 1, Scan("video", "colour", None, stays))
             gallery.vectors.put(model, gallery.vectors.missing(model, i * PEOPLE * CROPS), crowd.draw(PEOPLE, CROPS))
         seconds = timed(lambda _: gallery.vectors.complete(model))[0]
-    return {"text": model.encode_text(TEXTS), "picture": crowd.draw(len(TEXTS), 1)["picture"]}, seconds
+    texts = TEXTS[:40] + [f"a person with a {unicodedata.name(thing).lower()}" for thing in THINGS]  # which nobody has
+    return {"text": model.encode_text(texts), "picture": crowd.draw(len(TEXTS), 1)["picture"]}, seconds
 
 
 def flat(folder, space, queries):

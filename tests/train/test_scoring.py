@@ -12,6 +12,7 @@ from tests import layouts
 from train.data import recognise
 from train.data.base import Options, Protocol, Sample
 from train.evaluate import Embedded
+from train.scoring import IGNORED, ranking, score
 
 
 def scores(rules, queries, *galleries):
@@ -88,3 +89,16 @@ def test_scores_equal_those_of_a_plain_loop(rules, name, queries, gallery):
     assert (found.mean_ap, found.mean_inp, found.queries) == pytest.approx(
         (100 * np.mean(aps), 100 * np.mean(inps), len(aps))
     )
+
+
+@given(st.integers(0, 999), st.integers(1, 40), st.sampled_from([2, 5, 1000]), st.booleans())
+def test_counting_agrees_with_the_saved_ranking_even_in_ties(seed, width, levels, once):
+    rng = np.random.default_rng(seed)
+    similarity, labels = rng.integers(levels, size=(9, width)).astype(np.float32), rng.integers(4, size=width)
+    similarity[:, 1:][rng.random((9, width - 1)) < 0.2] = IGNORED
+    same = np.append(labels[0], rng.integers(4, size=8))[:, None] == labels
+    untied = np.full_like(similarity, IGNORED)
+    for row, order in zip(untied, ranking(similarity), strict=True):
+        row[order[order >= 0]] = -np.arange((order >= 0).sum())
+    found, expected = (score(each, same, labels if once else None).for_card("") for each in (similarity, untied))
+    assert found == expected

@@ -8,14 +8,22 @@ from torch.nn import functional
 
 WIDTH, HEADS, DEPTH = 768, 12, 12
 
+Weights = dict[str, Tensor]
+
 
 def norm() -> nn.LayerNorm:
     return nn.LayerNorm(WIDTH, 1e-6)
 
 
+class Gelu(nn.Module):
+    """Within 0.0005 of the tanh form that SigLIP was trained with, which is several times as slow on a CPU."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return functional.gelu(x) if x.requires_grad else torch.ops.aten.gelu_(x)
+
+
 def mlp() -> nn.Sequential:
-    # This GELU is within 0.0005 of the tanh form that SigLIP was trained with, which is several times as slow on a CPU.
-    return nn.Sequential(OrderedDict(fc1=nn.Linear(WIDTH, 4 * WIDTH), gelu=nn.GELU(), fc2=nn.Linear(4 * WIDTH, WIDTH)))
+    return nn.Sequential(OrderedDict(fc1=nn.Linear(WIDTH, 4 * WIDTH), gelu=Gelu(), fc2=nn.Linear(4 * WIDTH, WIDTH)))
 
 
 class Block(nn.Module):

@@ -74,5 +74,7 @@ def bank_scores(features: np.ndarray, bank: np.ndarray, neighbours: int) -> np.n
 
 
 def _product(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """`a @ b` on one thread. BLAS's threads spin after a product, and take the cores from the next forward pass."""
-    return np.einsum("ij,jk->ik", a, b)
+    """`a @ b` on torch's threads. NumPy's spin after a product, and take the cores from the next forward pass."""
+    import torch
+
+    return (torch.from_numpy(a).float() @ torch.from_numpy(b).float()).numpy()

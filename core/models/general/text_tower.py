@@ -1,15 +1,13 @@
 """SigLIP 2's text tower. Its weights have the Hub's names."""
 
-from collections.abc import Mapping
-
 import torch
 from torch import Tensor, nn
 
-from core.models.general.block import DEPTH, WIDTH, Block, norm
+from core.models.general.block import DEPTH, WIDTH, Block, Weights, norm
 
 
 class TextTower(nn.Module):
-    def __init__(self, stock: Mapping[str, Tensor]) -> None:
+    def __init__(self, stock: Weights) -> None:
         super().__init__()
         tables = {name: stock[f"embeddings.{name}.weight"] for name in ("token_embedding", "position_embedding")}
         self.embeddings = nn.ModuleDict({name: nn.Embedding.from_pretrained(rows) for name, rows in tables.items()})

@@ -6,13 +6,13 @@ first blocks expect grey around the person. So those few stay, as registers, and
 state that they have in a blank picture.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core.models.general.block import DEPTH, HEADS, WIDTH, Block, mlp, norm
+from core.models.general.block import DEPTH, HEADS, WIDTH, Block, Weights, mlp, norm
 
 GRID, PATCH = 14, 16
 PARTS = {"patches": "embeddings.patch_embedding", "blocks": "encoder.layers", "norm": "post_layernorm", "head": "head"}
@@ -44,18 +44,14 @@ class Tower(nn.Module):
     registers: Tensor  # (R, C)
 
     def __init__(
-        self,
-        stock: Mapping[str, Tensor],
-        size: Sequence[int],
-        columns: int,
-        registers: Sequence[int],
-        margin_blocks: int,
+        self, stock: Weights, size: Sequence[int], columns: int, registers: Sequence[int], margin_blocks: int
     ) -> None:
         """A picture of `size` stands in for the middle `columns`. `registers` count patches row by row."""
         super().__init__()
         with torch.device("meta"):  # random weights would only be thrown away
             self.patches = nn.Conv2d(3, WIDTH, PATCH, PATCH)
-            self.blocks, self.norm, self.head = nn.ModuleList(Block() for _ in range(DEPTH)), norm(), Head()
+            blocks = [Block() for _ in range(DEPTH)]
+            self.blocks, self.norm, self.head = nn.ModuleList(blocks), norm(), Head()
         for ours, theirs in PARTS.items():
             part = self.get_submodule(ours)
             part.load_state_dict({name: stock[f"{theirs}.{name}"] for name in part.state_dict()}, assign=True)
@@ -68,7 +64,7 @@ class Tower(nn.Module):
             blank = (positions + stock["embeddings.patch_embedding.bias"])[None]  # grey is 0
             self.register_buffer("positions", stretched[0].flatten(1).T.contiguous(), persistent=False)
             self.register_buffer("registers", blank[0, list(registers)], persistent=False)
-            for block in self.blocks[:margin_blocks]:
+            for block in blocks[:margin_blocks]:
                 block.margin, blank = block.layer_norm1(blank[0, margin]), block(blank)
 
     def tokens(self, pictures: Tensor) -> Tensor:

@@ -1,0 +1,93 @@
+import os
+import subprocess
+import sys
+from copy import deepcopy
+
+import numpy as np
+import pytest
+import torch
+import torchvision
+from hypothesis import given
+from hypothesis import strategies as st
+from torch import nn
+
+from core import device, int8
+from core.api import PasserbyError
+from core.folding import BOTTLENECKS, fold_norms
+from core.gallery import demo
+from core.models import model_of
+from core.models.base import unit
+from core.models.checkpoint import locate, read_checkpoint
+from core.paths import ROOT
+
+on_x86 = pytest.mark.skipif(not int8.levels(), reason="needs an x86 processor with AVX2")
+
+
+@pytest.fixture(autouse=True)
+def no_gradients():
+    with torch.no_grad():
+        yield
+
+
+@pytest.fixture
+def precision(monkeypatch):
+    def choose(name):
+        monkeypatch.setenv("PASSERBY_PRECISION", name)
+        device.precision.cache_clear()
+
+    yield choose
+    device.precision.cache_clear()
+
+
+@on_x86
+@given(st.integers(0, 99), st.integers(1, 9), st.sampled_from([64, 256]), st.booleans())
+def test_each_row_is_near_float32_whatever_its_size_and_its_neighbours(seed, rows, width, centred):
+    torch.manual_seed(seed)
+    layer, sizes = nn.Linear(width, 48), 10.0 ** torch.randint(-2, 4, (2, rows, 1))
+    x, rounded = sizes * torch.randn(2, rows, width), int8.Linear(layer.weight, layer.bias, int8.levels(), centred)
+    assert ((rounded(x) - layer(x)).abs() < 0.05 * sizes).all()
+    assert torch.allclose(rounded(x[0, :1]), rounded(x)[0, :1], rtol=1e-4, atol=1e-4 * float(sizes[0, 0]))
+    assert torch.allclose(rounded(torch.zeros(1, width))[0], layer.bias)
+
+
+@on_x86
+def test_a_processor_without_vnni_gets_weights_whose_sums_do_not_overflow():
+    code = "from core import int8; print(int8.levels())"
+    capped = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=capped, text=True) == "63\n"
+
+
+@on_x86
+@pytest.mark.parametrize("size", [(16, 16), (45, 77)])
+def test_a_resnet_keeps_its_output_when_folded_and_stays_near_it_when_rounded(size):
+    torch.manual_seed(0)
+    network, pictures = (
+        torchvision.models.ResNet(torchvision.models.resnet.Bottleneck, [2, 1, 1, 1]),
+        torch.rand(3, 3, *size),
+    )
+    network(torch.rand(8, 3, 32, 32))  # so that the norms have statistics
+    fold_norms(folded := deepcopy(network.eval()))
+    assert not any(isinstance(layer, nn.BatchNorm2d) for layer in folded.modules())
+    assert torch.allclose(folded(pictures), network(pictures), atol=1e-4)
+    int8.convert(folded, BOTTLENECKS)
+    assert sum(isinstance(layer, int8.Bottleneck) for layer in folded.modules()) == 5
+    assert torch.cosine_similarity(folded(pictures), network(pictures)).min() > 0.999
+
+
+@pytest.mark.parametrize("name", ["general", "esfe-isn", "joint-modality"])
+def test_each_precision_keeps_a_cosine_of_099_to_float32(name, precision):
+    def vectors(chosen):
+        precision(chosen)
+        model = model_of(read_checkpoint(locate(name), name))
+        texts = [model.encode_text(demo.descriptions()["7000003"][:1])[:, :-1]] if model.text_space else []
+        return [unit(rows) for rows in (*model.encode_image(demo.person("7000003")).values(), *texts)]
+
+    exact = vectors("float32")
+    for chosen in ("", "bfloat16"):
+        assert min(np.sum(a * b, 1).mean() for a, b in zip(exact, vectors(chosen), strict=True)) > 0.99
+
+
+def test_a_misspelt_precision_is_refused(precision):
+    precision("fp32")
+    with pytest.raises(PasserbyError, match="PASSERBY_PRECISION must be one of float32"):
+        device.precision()
