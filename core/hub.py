@@ -51,10 +51,12 @@ def pretrained(architecture: str, folder: Path, **options: Any) -> Any:
         return getattr(transformers, architecture).from_pretrained(folder, dtype="float32", **options)
 
 
-def for_inference(model: Any, rounded: str) -> Any:
-    """A float32 network, on the device and in the compute format. `rounded` is as for `round_layers`."""
-    from core.device import compute_dtype, device, round_layers
+def for_inference(model: Any, rounded: str | None) -> Any:
+    """A float32 network, on the device and in the compute format. `rounded` is `round_layers`'s pattern, if any."""
+    from core.device import compute_dtype, device, precision, round_layers, training_dtype
 
+    if rounded is None:
+        return model.to(device(), training_dtype() if precision() == "int8" else compute_dtype()).eval()
     return round_layers(model.to(device(), compute_dtype()).eval(), rounded)
 
 

@@ -41,3 +41,16 @@ def toy(tmp_path_factory, monkeypatch):
 def gallery(tmp_path):
     with Gallery(tmp_path / "gallery") as opened:
         yield opened
+
+
+@pytest.fixture
+def precision(monkeypatch):
+    """Chooses it for the models that the test builds. Those of `load_model` outlive the test, and must not be run."""
+    from core import device
+
+    def choose(name):
+        monkeypatch.setenv("PASSERBY_PRECISION", name)
+        device.precision.cache_clear()
+
+    yield choose
+    device.precision.cache_clear()

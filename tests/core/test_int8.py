@@ -9,12 +9,14 @@ import torch
 import torchvision
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from torch import nn
 
 from core import device, int8
 from core.api import PasserbyError
 from core.folding import BOTTLENECKS, fold_norms
 from core.gallery import demo
+from core.media.crops import Crop
 from core.models import model_of
 from core.models.base import unit
 from core.models.checkpoint import locate, read_checkpoint
@@ -27,16 +29,6 @@ on_x86 = pytest.mark.skipif(not int8.levels(), reason="needs an x86 processor wi
 def no_gradients():
     with torch.no_grad():
         yield
-
-
-@pytest.fixture
-def precision(monkeypatch):
-    def choose(name):
-        monkeypatch.setenv("PASSERBY_PRECISION", name)
-        device.precision.cache_clear()
-
-    yield choose
-    device.precision.cache_clear()
 
 
 @on_x86
@@ -80,8 +72,10 @@ def test_each_precision_keeps_a_cosine_of_099_to_float32(name, precision):
         precision(chosen)
         model = model_of(read_checkpoint(locate(name), name))
         texts = [model.encode_text(demo.descriptions()["7000003"][:1])[:, :-1]] if model.text_space else []
-        return [unit(rows) for rows in (*model.encode_image(demo.person("7000003")).values(), *texts)]
+        crops = *model.encode_image(demo.person("7000003")).values(), *model.encode_image(plain).values()
+        return [unit(rows) for rows in (*crops, *texts)]
 
+    plain = [Crop.whole(Image.new("RGB", (40, 100), colour), "colour") for colour in ("blue", "black")]
     exact = vectors("float32")
     for chosen in ("", "bfloat16"):
         assert min(np.sum(a * b, 1).mean() for a, b in zip(exact, vectors(chosen), strict=True)) > 0.99

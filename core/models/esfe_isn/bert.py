@@ -24,11 +24,13 @@ def download(repo: str, revision: str) -> Path:
 class Bert:
     """Its first `layers` layers, in evaluation mode. A description is cut to `tokens`, [CLS] and [SEP] among them."""
 
-    def __init__(self, repo: str, revision: str, layers: int, tokens: int) -> None:
+    def __init__(self, repo: str, revision: str, layers: int, tokens: int, rounded: bool = False) -> None:
+        """`rounded` allows int8, which loses much of the little that tells one description's [CLS] from another's."""
         self._tokens, folder = tokens, hub.Lazy(lambda: download(repo, revision))
         self._tokenizer = hub.Lazy(lambda: _load_tokenizer(folder()))
         options = {"num_hidden_layers": layers, "add_pooling_layer": False}
-        self._network = hub.Lazy(lambda: hub.for_inference(hub.pretrained("BertModel", folder(), **options), "encoder"))
+        pattern = "encoder" if rounded else None
+        self._network = hub.Lazy(lambda: hub.for_inference(hub.pretrained("BertModel", folder(), **options), pattern))
 
     def load(self) -> None:
         self._tokenizer()

@@ -24,7 +24,8 @@ class EsfeIsn(Model):
     def __init__(self, checkpoint: Checkpoint) -> None:
         super().__init__(checkpoint)
         self.network = hub.Lazy(lambda: _load(checkpoint))
-        self.bert = Bert(**self.card["base"]["text"], **self.card["preprocessing"]["text"])
+        reads_words = all(self.card["network"].get(part) for part in ("esfe", "word_attention"))
+        self.bert = Bert(**self.card["base"]["text"], **self.card["preprocessing"]["text"], rounded=reads_words)
 
     def load(self) -> None:
         self.network()

@@ -26,8 +26,8 @@ TOKENS = 64  # of a text; the last one ends it
 SENTENCE = 24  # tokens, below which sentences stay together
 PAD, END = 0, 1
 BREAKS = (r"(?<=[.!?\u3002])", r"(?<=[,;\uff0c\u3001])", r"(?= )", r"")  # sentences, clauses, words, characters
-# The layers that may run in int8. Two of the first block's cause as much error as all the others together.
-ROUNDED_PICTURE, ROUNDED_TEXT = r"blocks\.(?!0\..*(out_proj|fc2))", r"encoder"
+# The layers that may run in int8. Rounding the first picture block would lose dark and plain crops' detail.
+ROUNDED_PICTURE, ROUNDED_TEXT = r"blocks\.[1-9]", r"encoder"
 
 
 class Siglip:

@@ -93,8 +93,8 @@ def test_word_attention_reads_every_token_and_no_padding(length, padding):
     assert not torch.allclose(parts, esfe(words, mask), atol=1e-5)
 
 
-def test_the_trainable_top_starts_as_berts_own_layers(monkeypatch):
-    monkeypatch.setattr("core.device.compute_dtype", lambda: torch.float32)
+def test_the_trainable_top_starts_as_berts_own_layers(monkeypatch, precision):
+    precision("float32")
     monkeypatch.setattr("core.models.esfe_isn.bert_top.GROUP", 2)
     rows = [frozen().tokenize(text) for text in ("a woman in a long red coat", "a man", "blue jeans, cap")]
     (below, mask), (whole, _) = frozen(2).features(rows), frozen(4).features(rows)

@@ -15,7 +15,8 @@ from tests.toys import rendered
 SQUARE = (224, 224)
 
 
-def test_the_untuned_towers_agree_with_transformers_in_float32():
+def test_the_untuned_towers_agree_with_transformers_in_float32(precision):
+    precision("float32")
     base, text, picture = load_model().card["base"], "A Man in a Blue shirt", rendered("7000001")
     named = {"pretrained_model_name_or_path": base["repo"], "revision": base["revision"]}
     inputs = AutoProcessor.from_pretrained(**named)(
@@ -28,8 +29,8 @@ def test_the_untuned_towers_agree_with_transformers_in_float32():
     with torch.inference_mode():
         stock = SiglipModel.from_pretrained(**named)(**inputs)
     siglip = Siglip(base, WHOLE_SQUARE, {})
-    assert siglip.embed_texts([text])[0] @ stock.text_embeds[0].numpy() > 0.998
-    assert siglip.embed_pictures([picture])[0] @ stock.image_embeds[0].numpy() > 0.998
+    assert siglip.embed_texts([text])[0] @ stock.text_embeds[0].numpy() > 0.9999
+    assert siglip.embed_pictures([picture])[0] @ stock.image_embeds[0].numpy() > 0.9999
 
 
 def test_the_window_has_96_tokens_and_stays_near_the_whole_square():

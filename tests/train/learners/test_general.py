@@ -63,7 +63,8 @@ def test_one_run_tunes_for_text_and_infrared_and_its_checkpoint_searches(people,
         (layouts.pedes, "general-full", ["text_blocks=1", "picture_blocks=2", "precision=float32"]),
     ],
 )
-def test_the_loss_falls_and_the_checkpoint_is_the_network_that_was_trained(tmp_path, layout, recipe, changes):
+def test_the_loss_falls_and_the_checkpoint_is_the_trained_network(tmp_path, layout, recipe, changes, precision):
+    precision("float32")  # three steps move a vector less than rounding does
     learner, steps = trained(layout(tmp_path / "data"), tmp_path, recipe, *changes, "rate=5e-5", steps=3)
     assert steps[-1]["loss"] < steps[0]["loss"]
     model = model_of(Checkpoint("tuned", *learner.checkpoint(), ""))
@@ -74,7 +75,7 @@ def test_the_loss_falls_and_the_checkpoint_is_the_network_that_was_trained(tmp_p
     assert 1 - own @ model.siglip.embed_pictures([picture])[0] < moved / 3
     if recipe == "general-full":
         assert steps[0].keys() >= {"SDM", "text identity", "identity"}
-        assert model.encode_text(["a red coat"])[0] @ load_model().encode_text(["a red coat"])[0] < 1.9999
+        assert model.encode_text(["a red coat"])[0] @ model_of(learner._start).encode_text(["a red coat"])[0] < 1.9999
 
 
 def test_blending_keeps_a_share_of_the_change_on_top_of_the_start(tmp_path):
