@@ -40,7 +40,7 @@ class Siglip:
         self._window, self._tensors = window, tensors
         self._folder = hub.Lazy(folder)
         self._picture = hub.Lazy(self._load_picture_tower)
-        self._text = hub.Lazy(lambda: _fixed(self.new_text_tower(), ROUNDED_TEXT))
+        self._text = hub.Lazy(lambda: hub.for_inference(_fixed(self.new_text_tower()), ROUNDED_TEXT))
         self._tokenizer = hub.Lazy(self._load_tokenizer)
 
     def load(self) -> None:
@@ -54,7 +54,13 @@ class Siglip:
         return self._changed(Tower(self._stock("vision_model."), **self._window), "picture")
 
     def _load_picture_tower(self) -> "Tower":
-        tower = _fixed(self.new_picture_tower(), ROUNDED_PICTURE)
+        from core.device import precision
+        from core.models.general.centring import centre
+
+        tower = _fixed(self.new_picture_tower())
+        if precision() == "int8":
+            centre(tower)
+        hub.for_inference(tower, ROUNDED_PICTURE)
         tower.head.float()  # one patch changes the vector by less than bfloat16 resolves
         return tower
 
@@ -128,12 +134,12 @@ class Siglip:
         return pieces(" ".join(text.lower().split()), lambda part: encode(part.strip(), add_special_tokens=False).ids)
 
 
-def _fixed(tower: Any, rounded: str) -> Any:
+def _fixed(tower: Any) -> Any:
     from core.models.general.block import Block
 
     for block in [layer for layer in tower.modules() if isinstance(layer, Block)]:
         block.fix()
-    return hub.for_inference(tower, rounded)
+    return tower
 
 
 def fitted(picture: Image.Image, size: Sequence[int]) -> tuple[int, int]:
