@@ -23,7 +23,9 @@ def levels() -> int:
     Without VNNI, pairs of products are added in 16 bits, which takes one bit from the weights. It is tried and not
     read off the processor, since oneDNN can be told to use less than there is.
     """
-    if not torch.backends.cpu.get_cpu_capability().startswith("AVX") or not torch.backends.mkldnn.is_available():
+    kernels = hasattr(torch.ops.onednn, "qconv_pointwise"), hasattr(torch.ops.quantized, "embedding_bag_byte_prepack")
+    x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX") and torch.backends.mkldnn.is_available()
+    if not (x86 and all(kernels)):
         return 0
     ones, row = torch.ones(64, 64), torch.arange(64.0).clamp(max=1)[None]
     return next((most for most in (127, 63) if abs(Linear(ones, None, most)(row) - 63).max() < 0.01), 0)

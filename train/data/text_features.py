@@ -24,7 +24,7 @@ class TextFeatures:
     """Processes on one machine share the file, as do a resumed run and the rows of a table."""
 
     def __init__(self, texts: Sequence[str], layers: int, tokens: int, only_cls: bool, folder: Path) -> None:
-        frozen = bert.Bert(**bert.BASE, layers=layers, tokens=tokens)
+        frozen = bert.Bert(bert.BASE["repo"], bert.BASE["revision"], layers, tokens)
         ids = [frozen.tokenize(text) for text in texts]
         order = np.argsort([len(row) for row in ids], kind="stable")  # batches of like lengths need little padding
         self._lengths = np.array([1 if only_cls else len(row) for row in ids])

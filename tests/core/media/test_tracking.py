@@ -1,12 +1,14 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.media import detection
 from core.media.crops import Box
 from core.media.detection import Detection
 from core.media.pictures import unpack
 from core.media.tracking import CROPS_KEPT, Tracker
 from core.media.watch import Watch
-from tests.toys import scene
+from tests.toys import predict_blocks, scene
 
 
 def track(frames, score=1.0):
@@ -58,3 +60,39 @@ def test_the_detector_rests_until_something_changes(toy):
     frames = [scene(), scene(), scene(("red", 9)), scene(("red", 9)), scene(("red", 9), ("blue", 200)), scene()]
     looks = [(watch.look(i / 2, frame), len(watch.detections)) for i, frame in enumerate(frames)]
     assert looks == [(True, 0), (False, 0), (True, 1), (False, 1), (True, 2), (True, 0)]
+
+
+def short_sighted(monkeypatch, tallest_missed):
+    """The toy detector, blind to what is small in its input. Gives a list that fills with the inputs' widths."""
+    widths = []
+
+    def predict(pixels):
+        widths.append(pixels.shape[1])
+        scores, boxes = predict_blocks(pixels)
+        return scores * (boxes[:, 3] * len(pixels) > tallest_missed), boxes
+
+    monkeypatch.setattr(detection, "_predict", predict)
+    return widths
+
+
+def far_off(left, *near):
+    image = scene(*near, size=(768, 576))
+    image.paste("blue", (left, 400, left + 16, 440))
+    return image
+
+
+def test_a_closer_look_finds_someone_small_who_moves_and_nobody_twice(monkeypatch):
+    short_sighted(monkeypatch, 60)
+    watch, found = Watch(), []
+    for time, left in enumerate((700, 726, 752)):  # to the frame's edge
+        watch.look(time, far_off(left, ("red", 20 * time)))
+        found.append([box for box, _ in watch.detections[1:]])
+    assert [len(boxes) for boxes in found] == [0, 1, 1]
+    assert found[2][0] == pytest.approx((752, 400, 768, 440), abs=1)
+
+
+def test_movement_that_is_nobody_is_seldom_looked_at(monkeypatch):
+    widths, watch = short_sighted(monkeypatch, 1000), Watch()
+    for i in range(30):
+        watch.look(i / 2, far_off(300 + 16 * (i % 2)))
+    assert (widths.count(768), widths.count(384)) == (30, 2)
