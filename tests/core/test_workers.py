@@ -1,3 +1,4 @@
+import importlib
 import threading
 import time
 
@@ -10,8 +11,12 @@ from core import workers
 
 
 @pytest.fixture(autouse=True)
-def two_cores(monkeypatch):
-    monkeypatch.setattr(workers, "_threads", lambda: 2)
+def two_cores():
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    importlib.reload(workers)  # for workers that start now
+    yield
+    torch.set_num_threads(before)
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -21,17 +26,17 @@ def test_results_keep_their_order(waits):
 
 
 def test_two_run_at_once_on_half_the_threads_and_other_threads_keep_theirs():
-    both, before, later = threading.Barrier(2), torch.get_num_threads(), []
+    both, later = threading.Barrier(2), []
 
     def work(batch):
         if batch:
             both.wait(10)
         return torch.get_num_threads()
 
-    assert list(workers.in_pairs(work, range(3))) == [before, 1, 1]
+    assert list(workers.in_pairs(work, range(3))) == [2, 1, 1]
     (thread := threading.Thread(target=lambda: later.append(torch.get_num_threads()))).start()
     thread.join()
-    assert later == [before]
+    assert later == [2]
 
 
 def test_a_failure_reaches_the_caller_and_leaves_nothing_running():
