@@ -1,6 +1,6 @@
 """Running a network on two batches at once, each on half the cores.
 
-That is about a tenth faster than one batch on all of them: one decodes while the other multiplies, and threads wait less.
+That is about a tenth faster than one batch on all: one decodes while the other multiplies, and threads wait less.
 """
 
 import sys

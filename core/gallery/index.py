@@ -1,8 +1,6 @@
 """Searching one model's space: sketches name a shortlist, which is scored exactly, as the other crops all are."""
 
-import os
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 
 import faiss
 import numpy as np
@@ -41,8 +39,7 @@ class Index:
     def _shortlist(self, query: np.ndarray, top: int, scope: Scope) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         sketches = self.sketches.values()
         count = SHORTLIST + top * max(SHORTLIST_A_HIT, *(sketch.most_crops for sketch in sketches))
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:  # FAISS gives one query one thread
-            found = list(pool.map(lambda sketch: sketch.best(query, count, scope), sketches))
+        found = (sketch.best(query, count, scope) for sketch in sketches)
         estimates, crops, appearances = map(np.concatenate, zip(*found, strict=True))
         best = np.argsort(-estimates)[:count]
         there, vectors = self._shelf.vectors(crops[best])
