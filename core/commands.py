@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from core import api
 from core.media.files import printable
+from core.memory import keep_freed_memory
 from core.progress import Progress, counted
 from core.search import Query
 from core.times import calendar, span
@@ -36,6 +37,7 @@ def _serve(args: Namespace) -> int:
 
 
 def _add(args: Namespace) -> int:
+    keep_freed_memory()
     with api.Gallery(args.gallery) as gallery, _progress_bar() as progress:
         report = api.add(gallery, *args.paths, framing=args.framing, modality=args.modality, progress=progress)
     for line in report.lines():

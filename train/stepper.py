@@ -1,12 +1,11 @@
 """One step of training, on whatever hardware there is."""
 
-import ctypes
-import platform
 from typing import Any
 
 import torch
 
 from core.device import device, training_dtype
+from core.memory import keep_freed_memory
 from train.distributed import gathered, parallel, processes, rank
 from train.learners.base import Learner, Tensors
 from train.optim import rate_factor
@@ -21,7 +20,7 @@ class Stepper:
             self._dtype = torch.float16  # a card from before bfloat16
         torch.backends.cudnn.deterministic = True
         if device().type == "cpu":
-            _keep_freed_memory()
+            keep_freed_memory()
         learner.to(device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._forward = parallel(learner)
         learner.train()
@@ -65,11 +64,3 @@ class Stepper:
 def _placed(tensor: torch.Tensor) -> torch.Tensor:
     layout = torch.channels_last if tensor.dim() == 4 else torch.preserve_format
     return tensor.to(device(), non_blocking=True, memory_format=layout)
-
-
-def _keep_freed_memory() -> None:
-    """glibc hands each large tensor back to the system, and faulting it in again takes a quarter of a step."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(-4, 0)  # M_MMAP_MAX: take large blocks from the heap too
-        mallopt(-1, -1)  # M_TRIM_THRESHOLD: never shrink it

@@ -1,6 +1,8 @@
 """Searching one model's space: sketches name a shortlist, which is scored exactly, as the other crops all are."""
 
+import os
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 
 import faiss
 import numpy as np
@@ -11,6 +13,8 @@ from core.gallery.shelf import Shelf, gaps, joined_facts
 
 SHORTLIST = 400  # crops, and...
 SHORTLIST_A_HIT = 10  # ...so many more for each hit that is asked for
+
+_scanners = ThreadPoolExecutor(os.cpu_count())  # FAISS gives one query one thread
 
 
 class Index:
@@ -39,7 +43,7 @@ class Index:
     def _shortlist(self, query: np.ndarray, top: int, scope: Scope) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         sketches = self.sketches.values()
         count = SHORTLIST + top * max(SHORTLIST_A_HIT, *(sketch.most_crops for sketch in sketches))
-        found = (sketch.best(query, count, scope) for sketch in sketches)
+        found = _scanners.map(lambda sketch: sketch.best(query, count, scope), sketches)
         estimates, crops, appearances = map(np.concatenate, zip(*found, strict=True))
         best = np.argsort(-estimates)[:count]
         there, vectors = self._shelf.vectors(crops[best])

@@ -1,17 +1,14 @@
 """Between a network and the tensors of its checkpoint."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import nn
 
-from core.device import device, round_layers
+from core.device import Network, device, round_layers
 from core.errors import PasserbyError
 from core.folding import BOTTLENECKS, fold_norms
-
-Network = TypeVar("Network", bound=nn.Module)
 
 
 def stored(network: nn.Module) -> dict[str, np.ndarray]:
