@@ -6,6 +6,7 @@ import torch
 
 from core.device import device, training_dtype
 from core.memory import keep_freed_memory
+from train.convolutions import use_products
 from train.distributed import gathered, parallel, processes, rank
 from train.learners.base import Learner, Tensors
 from train.optim import rate_factor
@@ -21,6 +22,8 @@ class Stepper:
         torch.backends.cudnn.deterministic = True
         if device().type == "cpu":
             keep_freed_memory()
+            if self._dtype == torch.float32:
+                use_products(learner)
         learner.to(device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._forward = parallel(learner)
         learner.train()
