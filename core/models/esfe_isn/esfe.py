@@ -26,10 +26,22 @@ class WordAttention(nn.Module):
         self.values = PerPart(parts * HEADS, SAN_WIDTH, SAN_WIDTH // HEADS)
 
     def forward(self, words: Tensor, mask: Tensor) -> Tensor:
-        x = self.narrow(words) * mask[..., None]  # (B, T, C); padding is what lies beyond either end
-        x = self.norm(x + self.context(functional.gelu(x).mT).mT)
+        x = self._read(words, mask)
         weights = self.queries(x).masked_fill(~mask[..., None], -torch.inf).softmax(1)  # (B, T, N x heads)
         return self.values(weights.mT @ x).reshape(len(x), -1, SAN_WIDTH)
+
+    def _read(self, words: Tensor, mask: Tensor) -> Tensor:
+        """(B, T, C). Two thirds of a batch is padding, so the tokens go through in one line, with blanks between texts.
+
+        The line's length differs each time, and a convolution would be planned anew for each, so it is a product.
+        """
+        texts, places = mask.nonzero(as_tuple=True)
+        x, reach = self.narrow(words[texts, places]), CONTEXT // 2
+        spots = torch.arange(len(x), device=x.device) + reach * texts
+        line = x.new_zeros(len(x) + reach * (len(mask) + 1), SAN_WIDTH).index_put((spots + reach,), functional.gelu(x))
+        around = line.unfold(0, CONTEXT, 1).index_select(0, spots).flatten(1)
+        x = self.norm(x + functional.linear(around, self.context.weight.flatten(1), self.context.bias))
+        return x.new_zeros(*mask.shape, SAN_WIDTH).index_put((texts, places), x)
 
 
 class ESFE(nn.Module):

@@ -12,7 +12,7 @@ from core.api import PasserbyError, load_model
 from core.gallery import demo
 from core.models.esfe_isn import bert
 from core.models.esfe_isn.bert_top import BertTop
-from core.models.esfe_isn.esfe import ESFE, Baseline
+from core.models.esfe_isn.esfe import ESFE, Baseline, WordAttention
 from core.models.esfe_isn.isn import ISN
 from core.models.esfe_isn.network import Network
 
@@ -124,3 +124,14 @@ def test_the_shipped_weights_match_descriptions_alone_as_in_a_batch():
     assert np.mean((queries @ gallery.T).argmax(1) == np.arange(40)) >= 0.8
     assert model.encode_text(texts[:1])[0] @ queries[0] > 0.999
     assert model.encode_image(crops[:1])["text"][0] @ gallery[0] > 0.999
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_word_attention_convolves_each_description_alone(seed):
+    torch.manual_seed(seed)
+    attention, words, lengths = WordAttention(3), torch.randn(6, 9, 768), torch.randint(1, 10, (6,))
+    read = attention._read(words, torch.arange(9) < lengths[:, None])
+    for own, length, got in zip(words, lengths, read, strict=True):
+        x = attention.narrow(own[:length])
+        right = attention.norm(x + attention.context(torch.nn.functional.gelu(x).T).T)
+        torch.testing.assert_close(got[:length], right)
