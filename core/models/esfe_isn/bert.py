@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tokenizers import Tokenizer
 
@@ -28,9 +28,7 @@ class Bert:
         """`rounded` allows int8, which loses much of the little that tells one description's [CLS] from another's."""
         self._tokens, folder = tokens, hub.Lazy(lambda: download(repo, revision))
         self._tokenizer = hub.Lazy(lambda: _load_tokenizer(folder()))
-        options = {"num_hidden_layers": layers, "add_pooling_layer": False}
-        pattern = "encoder" if rounded else None
-        self._network = hub.Lazy(lambda: hub.for_inference(hub.pretrained("BertModel", folder(), **options), pattern))
+        self._network = hub.Lazy(lambda: _load_network(folder(), layers, rounded))
 
     def load(self) -> None:
         self._tokenizer()
@@ -50,6 +48,15 @@ class Bert:
         ids = torch.tensor([[*row, *[PAD] * (longest - len(row))] for row in rows], device=network.device)
         with torch.no_grad():
             return network(ids, ids != PAD).last_hidden_state, ids != PAD
+
+
+def _load_network(folder: Path, layers: int, rounded: bool) -> Any:
+    from core import int8
+    from core.device import precision
+
+    network = hub.pretrained("BertModel", folder, num_hidden_layers=layers, add_pooling_layer=False)
+    fine = precision() == "int8" and int8.levels() == 127  # 7-bit weights on both sides cost too much Rank-1
+    return hub.for_inference(network, "encoder" if rounded and fine else None)
 
 
 def _load_tokenizer(folder: Path) -> Tokenizer:
