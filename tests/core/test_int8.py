@@ -20,6 +20,7 @@ from core.media.crops import Crop
 from core.models import model_of
 from core.models.base import unit
 from core.models.checkpoint import locate, read_checkpoint
+from core.models.esfe_isn import bert
 from core.paths import ROOT
 
 on_x86 = pytest.mark.skipif(not int8.levels(), reason="needs an x86 processor with AVX2")
@@ -79,6 +80,16 @@ def test_each_precision_keeps_a_cosine_of_099_to_float32(name, precision):
     exact = vectors("float32")
     for chosen in ("", "bfloat16"):
         assert min(np.sum(a * b, 1).mean() for a, b in zip(exact, vectors(chosen), strict=True)) > 0.99
+
+
+@pytest.mark.skipif(device.precision() != "int8", reason="needs int8")
+def test_bert_is_rounded_only_where_weights_have_eight_bits(monkeypatch):
+    def rounded(most):
+        monkeypatch.setattr(int8, "levels", lambda: most)
+        network = bert.Bert(**bert.BASE, layers=1, tokens=8, rounded=True)._network()
+        return any(isinstance(layer, int8.Linear) for layer in network.modules())
+
+    assert rounded(127) and not rounded(63)
 
 
 def test_a_misspelt_precision_is_refused(precision):

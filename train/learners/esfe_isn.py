@@ -148,7 +148,7 @@ class EsfeIsnLearner(Learner):
 
     def forward(self, batch: Tensors) -> Tensors:
         picture = self.network.picture(batch["pictures"] / 255)
-        text = self.network.text(batch["words"].float(), batch["mask"])
+        text = self.network.text(batch["words"], batch["mask"])
         features = {"h_v": picture.rough, "f_v": picture.refined, "h_t": text.rough, "f_t": text.refined}
         return {name: parts.float() for name, parts in features.items()} | {"labels": batch["labels"]}
 

@@ -37,7 +37,7 @@ class BertTop(nn.ModuleList):
         order, groups = mask.sum(1).argsort(stable=True), []
         for rows in order.split(GROUP):
             longest = int(mask[rows[-1]].sum())
-            x = words[rows, :longest]
+            x = words[rows, :longest].float()
             for layer in self:
                 x = layer(x, src_key_padding_mask=~mask[rows, :longest])
             groups.append(nn.functional.pad(x, (0, 0, 0, words.shape[1] - longest)))

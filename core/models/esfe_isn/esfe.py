@@ -36,7 +36,7 @@ class WordAttention(nn.Module):
         The line's length differs each time, and a convolution would be planned anew for each, so it is a product.
         """
         texts, places = mask.nonzero(as_tuple=True)
-        x, reach = self.narrow(words[texts, places]), CONTEXT // 2
+        x, reach = self.narrow(words[texts, places].float()), CONTEXT // 2
         spots = torch.arange(len(x), device=x.device) + reach * texts
         line = x.new_zeros(len(x) + reach * (len(mask) + 1), SAN_WIDTH).index_put((spots + reach,), functional.gelu(x))
         around = line.unfold(0, CONTEXT, 1).index_select(0, spots).flatten(1)
@@ -59,7 +59,7 @@ class ESFE(nn.Module):
 
     def forward(self, words: Tensor, mask: Tensor) -> Tensor:
         """(B, T, 768) and (B, T) -> (B, N, width)."""
-        inputs = words[:, :1].expand(-1, self._parts, -1) if self.attention is None else self.attention(words, mask)
+        inputs = self.attention(words, mask) if self.attention else words[:, :1].float().expand(-1, self._parts, -1)
         return self.widen(self.sans(inputs))
 
 
@@ -71,4 +71,4 @@ class Baseline(nn.Module):
         self._parts, self.linear = parts, nn.Linear(bert.WIDTH, width, bias=False)
 
     def forward(self, words: Tensor, mask: Tensor) -> Tensor:
-        return self.linear(words[:, :1]).expand(-1, self._parts, -1)
+        return self.linear(words[:, :1].float()).expand(-1, self._parts, -1)

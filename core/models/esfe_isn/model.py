@@ -43,7 +43,7 @@ class EsfeIsn(Model):
 
         network, (words, mask) = self.network(), self.bert.features([self.bert.tokenize(text) for text in texts])
         with inference():
-            return network.text(words.float(), mask)
+            return network.text(words, mask)
 
     @on_gpu
     def encode_image(self, crops: Sequence[Crop]) -> dict[str, np.ndarray]:

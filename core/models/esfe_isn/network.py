@@ -54,7 +54,7 @@ class Network(nn.Module):
         return self._supplemented(self.picture_norm(self.narrow(pooled)))
 
     def text(self, words: Tensor, mask: Tensor) -> Parts:
-        """(B, T, 768) from the frozen layers, and (B, T) for which are tokens."""
+        """(B, T, 768) from the frozen layers, in any precision, and (B, T) for which are tokens."""
         return self._supplemented(self.text_norm(self.esfe(self.bert_top(words, mask), mask)))
 
     def _supplemented(self, h: Tensor) -> Parts:
