@@ -4,14 +4,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TypeVar
 
 import torch
 
 from core import int8
 from core.errors import check_choice
-
-Network = TypeVar("Network", bound=torch.nn.Module)
 
 
 @cache
@@ -44,7 +41,7 @@ def compute_dtype() -> torch.dtype:
     return torch.bfloat16 if precision() == "bfloat16" else torch.float32
 
 
-def round_layers(network: Network, pattern: str) -> Network:
+def round_layers[Network: torch.nn.Module](network: Network, pattern: str) -> Network:
     """Where the precision is int8, the layers whose names begin with a match of `pattern` are given it."""
     if precision() == "int8":
         int8.convert(network, pattern)

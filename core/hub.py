@@ -3,14 +3,12 @@
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from huggingface_hub import hf_hub_download
 from tqdm import tqdm
 
 from core.errors import PasserbyError
-
-T = TypeVar("T")
 
 downloads: dict[str, tuple[int, int]] = {}
 """For each repository being downloaded: the bytes done and the size of its current file. The page shows these."""
@@ -60,7 +58,7 @@ def for_inference(model: Any, rounded: str | None) -> Any:
     return round_layers(model.to(device(), compute_dtype()).eval(), rounded)
 
 
-class Lazy(Generic[T]):
+class Lazy[T]:
     """A value made on first call. Other threads wait for it; after a failure the next call tries again."""
 
     def __init__(self, make: Callable[[], T]) -> None:

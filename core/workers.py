@@ -7,14 +7,10 @@ import sys
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from core import zero_gpu
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 def _threads() -> int:
@@ -26,7 +22,7 @@ def _threads() -> int:
 _pool = ThreadPoolExecutor(2, initializer=lambda: threadpool_limits(_threads() // 2, "openmp"))
 
 
-def in_pairs(work: Callable[[T], R], batches: Sequence[T]) -> Generator[R, None, None]:
+def in_pairs[T, R](work: Callable[[T], R], batches: Sequence[T]) -> Generator[R, None, None]:
     """As `map`. The first one or two go alone, which loads the network and leaves an even number."""
     alone = 2 - len(batches) % 2
     yield from map(work, batches[:alone])

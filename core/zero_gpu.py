@@ -3,12 +3,9 @@
 import os
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from core.errors import PasserbyError
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 ACTIVE = os.getenv("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true")
 SECONDS = 15  # a visitor needs this much of their allowance left, and is charged what the call takes
@@ -25,7 +22,7 @@ if ACTIVE:
             return error
 
 
-def on_gpu(function: Callable[P, R]) -> Callable[P, R]:
+def on_gpu[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """For each function that runs a network. Its arguments and result must pickle, and hold no tensor."""
     if not ACTIVE:
         return function

@@ -1,10 +1,10 @@
 """Recipes: the settings of a run, from a short TOML file and `--set`."""
 
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-import tomlkit
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
 
 from core.errors import PasserbyError
@@ -33,30 +33,27 @@ class Recipe(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
     save_minutes: PositiveFloat = 5  # the most work that a kill can lose
 
 
-AnyRecipe = TypeVar("AnyRecipe", bound=Recipe)
-
-
 def read_settings(recipe: str, changes: Sequence[str]) -> dict[str, Any]:
     """From a shipped recipe's name or a file, with `KEY=VALUE` changes applied."""
     path = FOLDER / f"{recipe}.toml" if recipe in shipped_recipes() else Path(recipe)
     if not path.is_file():
         raise PasserbyError(f"There is no recipe {recipe!r}. Name {', '.join(shipped_recipes())} or a TOML file.")
     try:
-        settings = tomlkit.parse(path.read_text("utf-8-sig")).unwrap()
-    except (ValueError, tomlkit.exceptions.TOMLKitError) as error:
+        settings = tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
         raise PasserbyError(f"{path} is not TOML in UTF-8: {error}") from None
     for change in changes:
         key, equals, value = (part.strip() for part in change.partition("="))
         if not equals:
             raise PasserbyError(f"--set takes KEY=VALUE, not {change!r}.")
         try:
-            settings[key] = tomlkit.value(value).unwrap()
+            settings[key] = tomllib.loads(f"value = {value}")["value"]
         except ValueError:  # a word needs no quotes
             settings[key] = value
     return settings
 
 
-def check_settings(kind: type[AnyRecipe], settings: dict[str, Any]) -> AnyRecipe:
+def check_settings[AnyRecipe: Recipe](kind: type[AnyRecipe], settings: dict[str, Any]) -> AnyRecipe:
     try:
         return kind.model_validate(settings)
     except ValidationError as error:

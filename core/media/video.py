@@ -92,7 +92,7 @@ class Video:
 def open_video(stream: IO[bytes]) -> Iterator[Video]:
     stream.seek(0)
     try:
-        container = av.open(stream, "r", container_options={"format_whitelist": CONTAINERS}, metadata_errors="replace")
+        container = av.open(stream, "r", container_options={"format_whitelist": CONTAINERS})
     except (av.FFmpegError, OSError, ValueError):
         raise UnreadableFile("not a picture or video that can be read; it may be damaged or cut short") from None
     with container:

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from core.device import Network, device, round_layers
+from core.device import device, round_layers
 from core.errors import PasserbyError
 from core.folding import BOTTLENECKS, fold_norms
 
@@ -17,7 +17,7 @@ def stored(network: nn.Module) -> dict[str, np.ndarray]:
     return {name: (t.half() if name in halved else t).cpu().numpy().copy() for name, t in network.state_dict().items()}
 
 
-def restored(build: Callable[[], Network], tensors: Mapping[str, np.ndarray], name: str) -> Network:
+def restored[Network: nn.Module](build: Callable[[], Network], tensors: Mapping[str, np.ndarray], name: str) -> Network:
     """One of the papers' networks, on the device and ready for `inference`."""
     try:
         with torch.device("meta"):  # random weights would only be thrown away

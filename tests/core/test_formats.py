@@ -1,7 +1,7 @@
 """What a released version stored must open whole in every later one. The fixtures are never regenerated."""
 
 import shutil
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +20,7 @@ def test_format_1(tmp_path):
     with Gallery(shutil.copytree(FIXTURES / "format-1/gallery", tmp_path / "gallery")) as gallery:
         video, picture = gallery.sources()
         assert (video.kind, video.appearances, picture.kind, picture.modality) == ("video", 2, "crop", "infrared")
-        assert video.recorded == datetime(2026, 6, 1, tzinfo=timezone.utc)
+        assert video.recorded == datetime(2026, 6, 1, tzinfo=UTC)
         assert video.file.size() == video.size
         assert not gallery.vectors.missing(model)
         best = search(gallery, "blue", model=model)[0]

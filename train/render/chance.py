@@ -2,11 +2,8 @@
 
 import zlib
 from collections.abc import Collection, Mapping
-from typing import TypeVar
 
 from numpy.random import Generator, default_rng
-
-T = TypeVar("T")
 
 
 def stream(number: int, purpose: str, n: int = 0) -> Generator:
@@ -17,7 +14,7 @@ def stream(number: int, purpose: str, n: int = 0) -> Generator:
     return default_rng([abs(number), number < 0, zlib.crc32(purpose.encode()), n])
 
 
-def pick(rng: Generator, weights: Mapping[T, float]) -> T:
+def pick[T](rng: Generator, weights: Mapping[T, float]) -> T:
     """One key, in proportion to its weight."""
     remaining = rng.random() * sum(weights.values())
     for option, weight in weights.items():
@@ -27,10 +24,10 @@ def pick(rng: Generator, weights: Mapping[T, float]) -> T:
     raise ValueError("no option has a positive weight")
 
 
-def pick_except(rng: Generator, weights: Mapping[T, float], banned: Collection[T]) -> T:
+def pick_except[T](rng: Generator, weights: Mapping[T, float], banned: Collection[T]) -> T:
     return pick(rng, {option: weight for option, weight in weights.items() if option not in banned})
 
 
-def one_of(rng: Generator, *options: T) -> T:
+def one_of[T](rng: Generator, *options: T) -> T:
     """One of the options, all equally likely."""
     return options[rng.integers(len(options))]

@@ -1,5 +1,5 @@
 import io
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 import numpy as np
 import pytest
@@ -55,7 +55,7 @@ def test_transparent_pixels_become_grey():
 @pytest.mark.parametrize(
     ("when", "zone", "expected"),
     [
-        ("2026:05:31 14:30:00", "+02:00", datetime(2026, 5, 31, 12, 30, tzinfo=timezone.utc).timestamp()),
+        ("2026:05:31 14:30:00", "+02:00", datetime(2026, 5, 31, 12, 30, tzinfo=UTC).timestamp()),
         ("2026:05:31 14:30:00", "   :  ", datetime(2026, 5, 31, 14, 30).timestamp()),
         ("0000:00:00 00:00:00", "", None),
     ],

@@ -1,4 +1,4 @@
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 import av
 import pytest
@@ -37,7 +37,7 @@ def test_a_phone_video_is_turned_upright(tmp_path):
 
 def test_recording_time_comes_from_the_container(tmp_path):
     found = read(walk(tmp_path / "a.mp4", creation_time="2026-05-31T14:30:00Z"))
-    assert found.recorded == datetime(2026, 5, 31, 14, 30, tzinfo=timezone.utc).timestamp()
+    assert found.recorded == datetime(2026, 5, 31, 14, 30, tzinfo=UTC).timestamp()
 
 
 def test_a_title_in_an_old_encoding_changes_nothing(tmp_path):
