@@ -78,7 +78,7 @@ class Track:
         """How badly a sighting fits, from 0 to NO_MATCH."""
         elapsed, distance = seen.time - self.last.time, self.distance(seen)
         unlikeness = _unlikeness(seen.colours, self.colours) / MAX_UNLIKENESS
-        growth = abs(np.log(seen.box.height / self.last.box.height)) / np.log(MAX_GROWTH)
+        growth: float = abs(np.log(seen.box.height / self.last.box.height)) / np.log(MAX_GROWTH)
         if seen.cut_off or self.last.cut_off:
             growth = min(growth, 0.3)
         if self.entering:  # bands do not line up yet, and the less that was in view, the less its colours say

@@ -37,7 +37,7 @@ FACE_FEATURES = {
 def build_morphs(person: Person, fat: float, rng: Generator) -> Morphs:
     """Sex, age, ancestry, weight and proportions. Everybody is an adult."""
     old = rng.uniform(0, 0.35) + (0.6 if person.hair_colour == "grey" else 0)
-    morphs = {}
+    morphs: Morphs = {}
     for ancestry, share in zip(ANCESTRIES, rng.dirichlet([0.7] * len(ANCESTRIES)), strict=True):
         morphs[f"macrodetails/{ancestry}-{person.sex}-young"] = share * (1 - old)
         morphs[f"macrodetails/{ancestry}-{person.sex}-old"] = share * old

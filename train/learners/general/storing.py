@@ -66,7 +66,7 @@ def calibrated(
 
 
 def _some(items: Sequence[Any], count: int) -> list[Any]:
-    return [items[i] for i in np.random.default_rng(0).permutation(len(items))[:count]]
+    return [items[i] for i in np.random.default_rng(0).permutation(len(items))[:count].tolist()]
 
 
 def _all(embed: Callable[[Any], np.ndarray], items: Sequence[Any]) -> np.ndarray:
