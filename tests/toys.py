@@ -59,7 +59,7 @@ def write_video(path, frames, rate=10, codec="libx264", rotation=0, pixels="yuv4
     with av.open(str(path), "w") as container:
         container.metadata.update(metadata)
         stream = container.add_stream(codec, Fraction(rate), pix_fmt=pixels)
-        stream.width, stream.height = frames[0].size
+        stream.codec_context.width, stream.codec_context.height = frames[0].size
         if rotation:
             stream.set_display_rotation(rotation)
         for image in frames:

@@ -28,10 +28,11 @@ class Video:
             raise UnreadableFile("holds no video that can be decoded")
         self._container = container
         self._stream = container.streams.video[0]
-        if self._stream.width * self._stream.height * (self._stream.sample_aspect_ratio or 1) > FRAME_PIXELS:
+        codec = self._stream.codec_context
+        if codec.width * codec.height * (self._stream.sample_aspect_ratio or 1) > FRAME_PIXELS:
             raise UnreadableFile(f"its frames are larger than the limit of {FRAME_PIXELS // 10**6} megapixels")
-        self._stream.codec_context.options = {"max_pixels": str(FRAME_PIXELS)}  # should they grow on the way
-        self._stream.thread_type = "AUTO"
+        codec.options = {"max_pixels": str(FRAME_PIXELS)}  # should they grow on the way
+        codec.thread_type = "AUTO"
         self._tick = float(self._stream.time_base or 1)  # seconds
         self._origin = (self._stream.start_time or 0) * self._tick
         self.duration = (container.duration or 0) / av.time_base  # 0 when the file does not say
@@ -108,8 +109,9 @@ def write_clip(video: Video, start: float, end: float, out: Path) -> None:
                 break
             if stream is None:
                 stream = clip.add_stream("libx264", CLIP_RATE, {"preset": "ultrafast", "crf": "26"})
-                stream.width, stream.height = image.width // 2 * 2, image.height // 2 * 2  # H.264 needs even sides
-                stream.codec_context.time_base = Fraction(1, 1000)
+                codec = stream.codec_context
+                codec.width, codec.height = image.width // 2 * 2, image.height // 2 * 2  # H.264 needs even sides
+                codec.time_base = Fraction(1, 1000)
             frame = av.VideoFrame.from_image(image)
             frame.pts, frame.time_base = round((time - start) * 1000), Fraction(1, 1000)
             clip.mux(stream.encode(frame))

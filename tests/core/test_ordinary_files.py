@@ -123,7 +123,7 @@ def test_a_variable_frame_rate_keeps_true_times(gallery, toy, tmp_path):
     times = [*np.arange(0, 3, 1 / 30), *np.arange(3, 9, 1 / 4)]
     with av.open(str(path := tmp_path / "phone.mov"), "w") as container:
         stream = container.add_stream("libx265", 30, {"x265-params": "log-level=none"}, width=320, height=240)
-        stream.pix_fmt, stream.codec_context.time_base = "yuv420p10le", Fraction(1, 600)
+        stream.codec_context.pix_fmt, stream.codec_context.time_base = "yuv420p10le", Fraction(1, 600)
         for time in times:
             frame = av.VideoFrame.from_image(toys.scene(*[("red", round(20 * time))] * bool(5 <= time < 8)))
             frame.pts, frame.time_base = round(600 * time), Fraction(1, 600)
