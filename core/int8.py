@@ -18,17 +18,19 @@ TAIL = 8  # bytes after a rounded row: its step and its lowest value, in float32
 
 @cache
 def levels() -> int:
-    """The largest weight with which this processor's sums are exact; 0 where there are no such kernels.
+    """The largest mean of a pair of weights with which this processor's sums are exact; 0 without such kernels.
 
-    Without VNNI, pairs of products are added in 16 bits, which takes one bit from the weights. It is tried and not
-    read off the processor, since oneDNN can be told to use less than there is.
+    Without VNNI, the products of inputs 0 and 1, of 2 and 3 and so on are added in 16 bits. It is tried and not read
+    off the processor, since oneDNN can be told to use less than there is.
     """
     kernels = hasattr(torch.ops.onednn, "qconv_pointwise"), hasattr(torch.ops.quantized, "embedding_bag_byte_prepack")
     x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX") and torch.backends.mkldnn.is_available()
     if not (x86 and all(kernels)):
         return 0
-    ones, row = torch.ones(64, 64), torch.arange(64.0).clamp(max=1)[None]
-    return next((most for most in (127, 63) if abs(Linear(ones, None, most)(row) - 63).max() < 0.01), 0)
+    weight = torch.tensor([[1.0, 1, 1, 1], [1, 0, 0, 1], [1, 0, 1, 0]]).repeat(16, 16)  # other pairs would overflow
+    row = torch.arange(64.0).clamp(max=1)[None]
+    exact = (row * weight).sum(1)
+    return next((most for most in (127, 63) if abs(Linear(weight, None, most)(row) - exact).max() < 0.01), 0)
 
 
 def _round_rows(rows: Tensor) -> Tensor:
@@ -37,10 +39,16 @@ def _round_rows(rows: Tensor) -> Tensor:
 
 
 def _round_weight(weight: Tensor, most: int) -> tuple[Tensor, Tensor]:
-    """Whole numbers up to `most`, still as floats, and the step of each output."""
-    rows = weight.detach().flatten(1)
-    steps = torch.maximum(rows.amax(1), -rows.amin(1)).clamp(min=1e-20) / most
-    return (rows / steps[:, None]).round_().view(weight.shape), steps
+    """Whole numbers up to 127 whose pairs have means up to `most`, still as floats, and the step of each output."""
+
+    def largest(values: Tensor) -> Tensor:
+        return torch.maximum(values.flatten(1).amax(1), -values.flatten(1).amin(1))
+
+    weight = weight.detach()
+    steps = largest(weight).clamp(min=1e-20) / 127
+    if most < 127:
+        steps = steps.maximum(largest(weight[:, ::2] + weight[:, 1::2]) / (2 * most))
+    return (weight.flatten(1) / steps[:, None]).round_().view(weight.shape), steps
 
 
 class Linear(nn.Module):

@@ -43,9 +43,26 @@ def test_each_row_is_near_float32_whatever_its_size_and_its_neighbours(seed, row
     assert torch.allclose(rounded(torch.zeros(1, width))[0], layer.bias)
 
 
+@torch.no_grad()
+def worst_sums():
+    """Whole weights and inputs, all as large as they may be. Any other pairing of the inputs would overflow."""
+    torch.manual_seed(0)
+    pairs = torch.tensor([[127.0, -1], [-1, 127], [63, 63], [127, -127]])
+    for inputs, outputs, side in ((64, 64, 1), (768, 2304, 10), (3072, 768, 28), (64, 64, 16), (512, 512, 4)):
+        x = torch.full((1, side, side, inputs), 255.0).index_fill(3, torch.tensor(0), 0)
+        weight = pairs[torch.randint(4, (outputs, inputs // 2))].flatten(1) * torch.randn(outputs, 1).sign()
+        torch.testing.assert_close(int8.Linear(weight, None, int8.levels())(x), x @ weight.T, rtol=1e-5, atol=10)
+        if inputs == outputs:
+            conv = nn.Conv2d(inputs, outputs, 3, padding=1)
+            conv.weight.copy_(weight[..., None, None])
+            exact = conv.double()(x.movedim(3, 1).double()).movedim(1, 3).float()
+            torch.testing.assert_close(int8.Conv(conv.float(), int8.levels()).forward(x), exact, rtol=1e-5, atol=10)
+    print(int8.levels())
+
+
 @on_x86
 def test_a_processor_without_vnni_gets_weights_whose_sums_do_not_overflow():
-    code = "from core import int8; print(int8.levels())"
+    code = "from tests.core.test_int8 import worst_sums; worst_sums()"
     capped = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=capped, text=True) == "63\n"
 
@@ -83,7 +100,7 @@ def test_each_precision_keeps_a_cosine_of_099_to_float32(name, precision):
 
 
 @pytest.mark.skipif(device.precision() != "int8", reason="needs int8")
-def test_bert_is_rounded_only_where_weights_have_eight_bits(monkeypatch):
+def test_bert_is_rounded_only_with_vnni(monkeypatch):
     def rounded(most):
         monkeypatch.setattr(int8, "levels", lambda: most)
         network = bert.Bert(**bert.BASE, layers=1, tokens=8, rounded=True)._network()

@@ -55,7 +55,7 @@ def _load_network(folder: Path, layers: int, rounded: bool) -> Any:
     from core.device import precision
 
     network = hub.pretrained("BertModel", folder, num_hidden_layers=layers, add_pooling_layer=False)
-    fine = precision() == "int8" and int8.levels() == 127  # 7-bit weights on both sides cost too much Rank-1
+    fine = precision() == "int8" and int8.levels() == 127  # without VNNI, rounding both sides costs Rank-1
     return hub.for_inference(network, "encoder" if rounded and fine else None)
 
 
