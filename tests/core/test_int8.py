@@ -109,6 +109,15 @@ def test_bert_is_rounded_only_with_vnni(monkeypatch):
     assert rounded(127) and not rounded(63)
 
 
+@pytest.mark.skipif(device.precision() != "int8", reason="needs int8")
+@pytest.mark.parametrize(("most", "a_block"), [(127, 4), (63, 3)])
+def test_fewer_of_the_picture_towers_layers_are_rounded_without_vnni(most, a_block, monkeypatch):
+    monkeypatch.setattr(int8, "levels", lambda: most)
+    blocks = model_of(read_checkpoint(locate("general"), "general")).siglip._picture().blocks
+    counts = [sum(isinstance(layer, int8.Linear) for layer in block.modules()) for block in blocks]
+    assert counts == [0] + [a_block] * 11
+
+
 def test_a_misspelt_precision_is_refused(precision):
     precision("fp32")
     with pytest.raises(PasserbyError, match="PASSERBY_PRECISION must be one of float32"):

@@ -28,6 +28,7 @@ PAD, END = 0, 1
 BREAKS = (r"(?<=[.!?\u3002])", r"(?<=[,;\uff0c\u3001])", r"(?= )", r"")  # sentences, clauses, words, characters
 # The layers that may run in int8. Rounding the first picture block would lose dark and plain crops' detail.
 ROUNDED_PICTURE, ROUNDED_TEXT = r"blocks\.[1-9]", r"encoder"
+ROUNDED_WITHOUT_VNNI = r"blocks\.[1-9]\d?\.(?!mlp\.fc2)"  # weights are coarser there, and all would cost Rank-1
 
 
 class Siglip:
@@ -54,13 +55,14 @@ class Siglip:
         return self._changed(Tower(self._stock("vision_model."), **self._window), "picture")
 
     def _load_picture_tower(self) -> "Tower":
+        from core import int8
         from core.device import precision
         from core.models.general.centring import centre
 
-        tower = _fixed(self.new_picture_tower())
-        if precision() == "int8":
+        tower, rounding = _fixed(self.new_picture_tower()), precision() == "int8"
+        if rounding:
             centre(tower)
-        hub.for_inference(tower, ROUNDED_PICTURE)
+        hub.for_inference(tower, ROUNDED_WITHOUT_VNNI if rounding and int8.levels() < 127 else ROUNDED_PICTURE)
         tower.head.float()  # one patch changes the vector by less than bfloat16 resolves
         return tower
 
