@@ -97,19 +97,7 @@ class Siglip:
 
         tower = self._picture()
         with torch.inference_mode():
-            return tower.pool(self._unpooled(pictures)).cpu().numpy()
-
-    def _unpooled(self, pictures: Sequence[Image.Image]) -> "Tensor":
-        """The first block, which int8 does not suit, takes bfloat16 instead where the processor has it."""
-        import torch
-
-        from core.device import inference, precision, training_dtype
-
-        tower = self._picture()
-        tokens = tower.tokens(pixels(pictures, self._window["size"]))
-        with inference(training_dtype() if precision() == "int8" else torch.float32):
-            tokens = tower(tokens, stop=1)
-        return tower(tokens, first=1)
+            return tower.pool(tower(tower.tokens(pixels(pictures, self._window["size"])))).cpu().numpy()
 
     def embed_without_patches(self, picture: Image.Image) -> tuple[np.ndarray, np.ndarray]:
         """The picture's vector, and (rows, columns, 768) of those that pooling gives with one of its patches hidden."""
@@ -120,7 +108,7 @@ class Siglip:
         top, left = int(rows * (1 - shown[1] / size[0]) / 2), int(columns * (1 - shown[0] / size[1]) / 2)
         patches = torch.arange(rows * columns).view(rows, columns)[top : rows - top, left : columns - left]  # not grey
         with torch.inference_mode():
-            tokens = self._unpooled([picture])
+            tokens = tower(tower.tokens(pixels([picture], size)))
             hidden = torch.cat([torch.tensor([-1]), patches.flatten()])[:, None] == torch.arange(tokens.shape[1])
             vectors = tower.pool(tokens, hidden.to(tokens.device)).cpu().numpy()
         return vectors[0], vectors[1:].reshape(*patches.shape, -1)
