@@ -36,6 +36,11 @@ def precision() -> str:
     return "int8" if device().type == "cpu" and int8.levels() else str(training_dtype()).removeprefix("torch.")
 
 
+def coarse_int8() -> bool:
+    """Whether inference is in int8 without VNNI, where weights are coarser and fewer layers can afford it."""
+    return precision() == "int8" and int8.levels() < 127
+
+
 def compute_dtype() -> torch.dtype:
     """Of inference, outside any int8 layers."""
     return torch.bfloat16 if precision() == "bfloat16" else torch.float32

@@ -51,12 +51,10 @@ class Bert:
 
 
 def _load_network(folder: Path, layers: int, rounded: bool) -> Any:
-    from core import int8
-    from core.device import precision
+    from core.device import coarse_int8
 
     network = hub.pretrained("BertModel", folder, num_hidden_layers=layers, add_pooling_layer=False)
-    fine = precision() == "int8" and int8.levels() == 127  # without VNNI, rounding both sides costs Rank-1
-    return hub.for_inference(network, "encoder" if rounded and fine else None)
+    return hub.for_inference(network, "encoder" if rounded and not coarse_int8() else None)
 
 
 def _load_tokenizer(folder: Path) -> Tokenizer:

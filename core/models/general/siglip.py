@@ -55,14 +55,13 @@ class Siglip:
         return self._changed(Tower(self._stock("vision_model."), **self._window), "picture")
 
     def _load_picture_tower(self) -> "Tower":
-        from core import int8
-        from core.device import precision
+        from core.device import coarse_int8, precision
         from core.models.general.centring import centre
 
-        tower, rounding = _fixed(self.new_picture_tower()), precision() == "int8"
-        if rounding:
+        tower = _fixed(self.new_picture_tower())
+        if precision() == "int8":
             centre(tower)
-        hub.for_inference(tower, ROUNDED_WITHOUT_VNNI if rounding and int8.levels() < 127 else ROUNDED_PICTURE)
+        hub.for_inference(tower, ROUNDED_WITHOUT_VNNI if coarse_int8() else ROUNDED_PICTURE)
         tower.head.float()  # one patch changes the vector by less than bfloat16 resolves
         return tower
 
